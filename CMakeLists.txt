@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(carom VERSION 0.1.0 LANGUAGES CXX)
+
+option(CAROM_TESTS "Build the tests" ON)
+option(CAROM_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+include(cmake/Embed.cmake)
+
+find_package(fmt REQUIRED)
+
+# What every target shares.
+add_library(carom_settings INTERFACE)
+target_include_directories(carom_settings INTERFACE include .)
+target_link_libraries(carom_settings INTERFACE fmt::fmt-header-only)
+# A product is fused only where the source says fma: equal bits on every target depend on it.
+set(flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+          $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+target_compile_options(carom_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+
+add_subdirectory(host/formula)
+add_subdirectory(host/io)
+add_subdirectory(host/scene)
+
+if(CAROM_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  add_subdirectory(tests)
+endif()

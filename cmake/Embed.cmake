@@ -1,0 +1,16 @@
+# carom_embed(<target> <name> <base folder> <file>...)
+#
+# Writes <name>.inc for the target to include: one {"path below the base", R"(text)"} per file.
+function(carom_embed target name base)
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    file(READ "${file}" text)
+    file(RELATIVE_PATH path "${base}" "${file}")
+    string(APPEND entries "{\"${path}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+  file(WRITE "${folder}/${name}.new" "${entries}")
+  file(COPY_FILE "${folder}/${name}.new" "${folder}/${name}.inc" ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE "${folder}")
+endfunction()

@@ -1,0 +1,129 @@
+#pragma once
+
+// The operations that the physics is written in, for one number at a time. Each rounds the same
+// way on every target. SIMD packs overload them, and all differences between back ends live here.
+
+#ifdef __CUDACC_RTC__
+#define CAROM_FN __device__ __forceinline__
+#elif defined(__CUDACC__)
+#define CAROM_FN __host__ __device__ __forceinline__
+#else
+// Always inlined, so that the linker cannot hand one instruction set's copy to another.
+#define CAROM_FN __attribute__((always_inline)) inline
+#endif
+
+#ifdef __CUDACC__
+#define CAROM_BUILTIN(name) ::name
+#else
+#define CAROM_BUILTIN(name) __builtin_##name
+#endif
+
+namespace carom {
+
+using u32 = unsigned int;
+using u64 = unsigned long long;
+
+/// The types that go with a Real, which holds one number for each of its lanes.
+template <class Real>
+struct Lanes {
+  static constexpr int kCount = 1;
+  using Scalar = Real;
+  using Mask = bool;
+  using Index = int;      ///< A row of a table.
+  using Count = int;      ///< A small number of events.
+  using Double = double;  ///< For totals that outgrow a float.
+};
+
+template <class Real>
+using ScalarOf = typename Lanes<Real>::Scalar;
+template <class Real>
+using MaskOf = typename Lanes<Real>::Mask;
+template <class Real>
+using IndexOf = typename Lanes<Real>::Index;
+template <class Real>
+using CountOf = typename Lanes<Real>::Count;
+template <class Real>
+using DoubleOf = typename Lanes<Real>::Double;
+
+/// A built-in number, as opposed to a pack or a vector of them.
+template <class T>
+concept Plain = requires(T x) { static_cast<int>(x); };
+
+CAROM_FN float fma(float a, float b, float c) { return CAROM_BUILTIN(fmaf)(a, b, c); }
+CAROM_FN double fma(double a, double b, double c) { return CAROM_BUILTIN(fma)(a, b, c); }
+CAROM_FN float sqrt(float x) { return CAROM_BUILTIN(sqrtf)(x); }
+CAROM_FN double sqrt(double x) { return CAROM_BUILTIN(sqrt)(x); }
+CAROM_FN float abs(float x) { return CAROM_BUILTIN(fabsf)(x); }
+CAROM_FN double abs(double x) { return CAROM_BUILTIN(fabs)(x); }
+CAROM_FN float floor(float x) { return CAROM_BUILTIN(floorf)(x); }
+CAROM_FN double floor(double x) { return CAROM_BUILTIN(floor)(x); }
+
+#ifndef __CUDACC__
+#ifdef __SIZEOF_FLOAT128__
+/// The reference's number: IEEE binary128.
+using Wide = __float128;
+CAROM_FN Wide fma(Wide a, Wide b, Wide c) { return a * b + c; }
+CAROM_FN Wide sqrt(Wide x) { return __builtin_sqrtf128(x); }
+CAROM_FN Wide abs(Wide x) { return __builtin_fabsf128(x); }
+#else
+using Wide = long double;
+#endif
+// The wide types have digits to spare, and a fused product would be emulated slowly.
+CAROM_FN long double fma(long double a, long double b, long double c) { return a * b + c; }
+CAROM_FN long double sqrt(long double x) { return __builtin_sqrtl(x); }
+CAROM_FN long double abs(long double x) { return __builtin_fabsl(x); }
+#endif
+
+template <Plain T>
+CAROM_FN T select(bool condition, T if_true, T if_false) {
+  return condition ? if_true : if_false;
+}
+
+/// Selects, as on x86: where either argument is NaN, min and max give the second.
+template <Plain T>
+CAROM_FN T min(T a, T b) {
+  return a < b ? a : b;
+}
+template <Plain T>
+CAROM_FN T max(T a, T b) {
+  return a > b ? a : b;
+}
+
+CAROM_FN bool any(bool mask) { return mask; }
+CAROM_FN bool all(bool mask) { return mask; }
+
+template <class To, Plain From>
+CAROM_FN To convert(From x) {
+  return static_cast<To>(x);
+}
+
+template <Plain T>
+CAROM_FN T lane(T x, int /*index*/) {
+  return x;
+}
+template <Plain T>
+CAROM_FN void set_lane(T& x, int /*index*/, T value) {
+  x = value;
+}
+
+/// Each lane's entry in a column of `rows` numbers.
+template <Plain T>
+CAROM_FN T lookup(const T* column, int /*rows*/, int row) {
+  return column[row];
+}
+
+template <class To, class From>
+CAROM_FN To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  CAROM_BUILTIN(memcpy)(&to, &from, sizeof to);
+  return to;
+}
+
+/// NaN gives `low`.
+template <class Real>
+CAROM_FN Real clamp(const Real& x, const Real& low, const Real& high) {
+  return min(max(x, low), high);
+}
+
+}  // namespace carom

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "carom/math/scalar.hpp"
+
+namespace carom {
+
+template <class Real>
+struct Vec2 {
+  Real x{}, y{};
+
+  friend CAROM_FN Vec2 operator+(const Vec2& a, const Vec2& b) { return {a.x + b.x, a.y + b.y}; }
+  friend CAROM_FN Vec2 operator-(const Vec2& a, const Vec2& b) { return {a.x - b.x, a.y - b.y}; }
+  friend CAROM_FN Vec2 operator-(const Vec2& a) { return {-a.x, -a.y}; }
+  friend CAROM_FN Vec2 operator*(const Real& k, const Vec2& a) { return {k * a.x, k * a.y}; }
+  friend CAROM_FN Vec2 operator/(const Vec2& a, const Real& k) { return {a.x / k, a.y / k}; }
+};
+
+template <Plain Real>
+CAROM_FN bool operator==(const Vec2<Real>& a, const Vec2<Real>& b) {
+  return a.x == b.x && a.y == b.y;
+}
+
+/// Changes the precision, or repeats one vector in every lane.
+template <class To, class From>
+CAROM_FN Vec2<To> convert(const Vec2<From>& a) {
+  return {convert<To>(a.x), convert<To>(a.y)};
+}
+
+template <class Real>
+CAROM_FN Real dot(const Vec2<Real>& a, const Vec2<Real>& b) {
+  return fma(a.x, b.x, a.y * b.y);
+}
+
+/// a·b + addend, in the two operations that a·b alone takes.
+template <class Real>
+CAROM_FN Real dot_plus(const Vec2<Real>& a, const Vec2<Real>& b, const Real& addend) {
+  return fma(a.x, b.x, fma(a.y, b.y, addend));
+}
+
+template <class Real>
+CAROM_FN Real cross(const Vec2<Real>& a, const Vec2<Real>& b) {
+  return fma(a.x, b.y, -(a.y * b.x));
+}
+
+/// k·a + b.
+template <class Real>
+CAROM_FN Vec2<Real> fma(const Real& k, const Vec2<Real>& a, const Vec2<Real>& b) {
+  return {fma(k, a.x, b.x), fma(k, a.y, b.y)};
+}
+
+/// A quarter turn counter-clockwise.
+template <class Real>
+CAROM_FN Vec2<Real> left_of(const Vec2<Real>& a) {
+  return {-a.y, a.x};
+}
+
+/// `a` turned by the angle whose cosine and sine are `turn`.
+template <class Real>
+CAROM_FN Vec2<Real> rotate(const Vec2<Real>& a, const Vec2<Real>& turn) {
+  return fma(turn.x, a, turn.y * left_of(a));
+}
+
+template <class Real>
+CAROM_FN Real length(const Vec2<Real>& a) {
+  return sqrt(dot(a, a));
+}
+
+template <class Real>
+CAROM_FN Vec2<Real> normalized(const Vec2<Real>& a) {
+  return a / length(a);
+}
+
+template <class Real>
+CAROM_FN Vec2<Real> select(const MaskOf<Real>& condition, const Vec2<Real>& if_true,
+                           const Vec2<Real>& if_false) {
+  return {select(condition, if_true.x, if_false.x), select(condition, if_true.y, if_false.y)};
+}
+
+}  // namespace carom

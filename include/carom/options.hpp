@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "carom/error.hpp"
+
+namespace carom {
+
+enum class Precision : std::uint8_t { kF64, kF32 };
+enum class Device : std::uint8_t { kAuto, kCpu, kGpu };
+enum class Isa : std::uint8_t { kPortable, kAvx2, kAvx512 };
+enum class Observer : std::uint8_t { kBoundaryMap, kDensity, kFlightTimes, kLyapunov, kEscape };
+
+/// x, y, vx, vy.
+using Start = std::array<double, 4>;
+
+struct GridSize {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+};
+
+/// Uniform in position and direction: the invariant measure of the flow.
+struct UniformStarts {};
+/// Uniform in arc length and sin φ: the invariant measure of the boundary map.
+struct BoundaryStarts {};
+/// The centres of a grid over arc length (width) and sin φ (height).
+struct GridStarts {
+  GridSize size;
+};
+/// One member for each row of a CSV or .npy file.
+struct FileStarts {
+  std::filesystem::path path;
+};
+/// One member for each element.
+struct ListedStarts {
+  std::vector<Start> rows;
+};
+/// Member 0 starts here; any further members start next to it.
+struct SingleStart {
+  Start start{};
+  Location where{"--start"};
+};
+using Starts =
+    std::variant<UniformStarts, BoundaryStarts, GridStarts, FileStarts, ListedStarts, SingleStart>;
+
+/// What to run. An option left empty comes from the scene's [run] table, or else is the default.
+struct Options {
+  std::optional<std::uint64_t> members;
+  std::optional<std::uint64_t> collisions;
+  std::optional<double> time;
+  std::optional<Starts> starts;
+  std::optional<std::uint64_t> seed;
+  std::optional<Precision> precision;
+  std::optional<std::set<Observer>> observe;
+  std::optional<GridSize> bins;
+
+  std::optional<double> box;            ///< For portion: the side of a box.
+  std::optional<std::uint64_t> member;  ///< For trace: the member to replay.
+  std::optional<double> every;          ///< For trace: the time between rows.
+
+  // These change the speed and never the result.
+  std::optional<Device> device;
+  std::optional<Isa> isa;
+  std::optional<std::uint64_t> threads;
+  std::optional<std::uint64_t> chunk;  ///< Members that a thread or GPU takes at a time.
+
+  /// Called about ten times a second with the share of the work done and the collisions so far.
+  std::function<void(double share, std::uint64_t collisions)> on_progress;
+
+  /// Sets an option from its text, as on the command line: set("members", "1e6").
+  void set(std::string_view name, std::string_view text, const Location& where);
+};
+
+std::string_view name_of(Precision precision);
+std::string_view name_of(Isa isa);
+std::string_view name_of(Observer observer);
+
+}  // namespace carom
