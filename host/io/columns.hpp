@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "carom/error.hpp"
+
+namespace carom::io {
+
+/// Finite numbers from a file, with the place of each row for later messages.
+struct Rows {
+  std::size_t width = 0;
+  std::vector<double> values;  ///< Row-major.
+  std::string source;
+  std::vector<std::uint32_t> lines;  ///< One for each row of a text file; none for an array.
+
+  std::size_t size() const { return values.size() / width; }
+
+  /// "starts.csv:7" for a line of text, "starts.npy[5]" for a row of an array.
+  Location where(std::size_t row) const {
+    if (lines.empty()) return {source + "[" + std::to_string(row) + "]"};
+    return {source, lines[row]};
+  }
+};
+
+inline constexpr std::uintmax_t kMaxColumnFileBytes = std::uintmax_t{4} << 30;
+
+/// The columns with these lower-case names, in this order, from a CSV or .npy file as described in
+/// docs/files.md. There is at least one row. Throws InputError.
+Rows read_columns(const std::filesystem::path& path, const std::vector<std::string>& names,
+                  std::uintmax_t max_bytes = kMaxColumnFileBytes);
+
+}  // namespace carom::io

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace carom::io {
+
+/// All bytes of a file or pipe. Throws InputError if it is unreadable or larger than `max_bytes`.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
+
+/// A UTF-8 file's bytes without their byte-order mark. Throws InputError for binary data and for
+/// UTF-16, both known by their zero bytes.
+std::string_view as_text(std::string_view bytes, const std::string& source);
+
+}  // namespace carom::io
