@@ -7,6 +7,9 @@
 
 namespace carom::io {
 
+/// Throws InputError if `source` has more bytes than its limit.
+void check_size(std::uintmax_t bytes, std::uintmax_t max_bytes, const std::string& source);
+
 /// All bytes of a file or pipe. Throws InputError if it is unreadable or larger than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
 

@@ -10,4 +10,8 @@ namespace carom::io {
 /// near, else "; the choices are a, b, c", and nothing if no word is known.
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& known);
 
+/// The whole message: "unknown key 'radus'; did you mean 'radius'?" for the kind "key".
+std::string unknown(std::string_view kind, std::string_view word,
+                    const std::vector<std::string>& known);
+
 }  // namespace carom::io

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/error.hpp"
+#include "host/io/suggest.hpp"
+
+namespace carom::io {
+
+/// One of the words that may be typed in some place, and what it stands for.
+template <class Meaning>
+struct Choice {
+  std::string_view name;
+  Meaning meaning;
+};
+
+/// The meaning of a word. Throws an InputError that names the nearest choice if it has none.
+template <class Meaning, std::size_t Count>
+Meaning choose(std::string_view kind, std::string_view word,
+               const std::array<Choice<Meaning>, Count>& choices, const Location& where) {
+  const auto chosen = std::ranges::find(choices, word, &Choice<Meaning>::name);
+  if (chosen != choices.end()) return chosen->meaning;
+
+  std::vector<std::string> known(Count);
+  std::ranges::transform(choices, known.begin(), &Choice<Meaning>::name);
+  throw InputError(where, unknown(kind, word, known));
+}
+
+template <class Meaning, std::size_t Count>
+std::string_view name_among(const std::array<Choice<Meaning>, Count>& choices, Meaning meaning) {
+  return std::ranges::find(choices, meaning, &Choice<Meaning>::meaning)->name;
+}
+
+}  // namespace carom::io

@@ -1,0 +1,19 @@
+#include "host/io/columns.hpp"
+
+#include "host/io/csv.hpp"
+#include "host/io/file.hpp"
+#include "host/io/npy.hpp"
+
+namespace carom::io {
+
+Rows read_columns(const std::filesystem::path& path, const std::vector<std::string>& names,
+                  std::uintmax_t max_bytes) {
+  const std::string source = path.string();
+  const std::string bytes = read_file(path, max_bytes);
+  Rows rows = is_npy(bytes) ? parse_npy(bytes, source, names)
+                            : parse_csv(as_text(bytes, source), source, names);
+  if (rows.values.empty()) throw InputError({source}, "has no rows of numbers");
+  return rows;
+}
+
+}  // namespace carom::io

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/io/columns.hpp"
+
+namespace carom::io {
+
+/// Reads the named columns of a table in text. `source` names the file in messages.
+Rows parse_csv(std::string_view text, const std::string& source,
+               const std::vector<std::string>& names);
+
+}  // namespace carom::io

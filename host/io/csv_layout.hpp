@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "host/io/cells.hpp"
+
+namespace carom::io {
+
+/// How the rows of a CSV file hold the wanted columns.
+struct CsvLayout {
+  char separator = ',';
+  std::size_t width = 0;             ///< Cells in a row.
+  std::vector<std::size_t> columns;  ///< The cell of each wanted name.
+};
+
+/// Learns the layout from the top of a file, and moves `lines` past its titles and header.
+CsvLayout read_layout(Lines& lines, const std::string& source,
+                      const std::vector<std::string>& names);
+
+}  // namespace carom::io

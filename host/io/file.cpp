@@ -1,0 +1,48 @@
+#include "host/io/file.hpp"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "carom/error.hpp"
+
+namespace carom::io {
+
+void check_size(std::uintmax_t bytes, std::uintmax_t max_bytes, const std::string& source) {
+  if (bytes > max_bytes)
+    throw InputError({source},
+                     "is larger than the limit of " + std::to_string(max_bytes) + " bytes");
+}
+
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes) {
+  const Location where{path.string()};
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw InputError(where, "cannot be read: " + std::generic_category().message(errno));
+  if (is_directory(path)) throw InputError(where, "is a folder, not a file");
+
+  std::string bytes;
+  if (is_regular_file(path)) {
+    const std::uintmax_t size = file_size(path);
+    check_size(size, max_bytes, where.source);
+    bytes.reserve(size);
+  }
+  // In blocks, because a pipe has no size.
+  std::array<char, 1 << 16> block{};
+  while (file.read(block.data(), block.size()).gcount() > 0) {
+    bytes.append(block.data(), file.gcount());
+    check_size(bytes.size(), max_bytes, where.source);
+  }
+  if (file.bad()) throw InputError(where, "cannot be read to its end");
+  return bytes;
+}
+
+std::string_view as_text(std::string_view bytes, const std::string& source) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (bytes.find('\0') != std::string_view::npos)
+    throw InputError({source}, "is not UTF-8 text; save it as plain text in that encoding");
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  return bytes;
+}
+
+}  // namespace carom::io
