@@ -1,0 +1,60 @@
+#include <algorithm>
+#include <cmath>
+
+#include "host/formula/formula.hpp"
+
+namespace carom::formula {
+namespace {
+
+double compute(const Node& node, double a, double b, std::span<const double> values) {
+  using enum Operation;
+  // clang-format off
+  switch (node.operation) {
+    case kNumber:   return node.number;
+    case kVariable: return values[node.variable];
+    case kNegate:   return -a;
+    case kSin:      return std::sin(a);
+    case kCos:      return std::cos(a);
+    case kTan:      return std::tan(a);
+    case kAsin:     return std::asin(a);
+    case kAcos:     return std::acos(a);
+    case kAtan:     return std::atan(a);
+    case kSinh:     return std::sinh(a);
+    case kCosh:     return std::cosh(a);
+    case kTanh:     return std::tanh(a);
+    case kExp:      return std::exp(a);
+    case kLog:      return std::log(a);
+    case kLog10:    return std::log10(a);
+    case kSqrt:     return std::sqrt(a);
+    case kAbs:      return std::abs(a);
+    case kFloor:    return std::floor(a);
+    case kCeil:     return std::ceil(a);
+    case kRound:    return std::round(a);
+    case kAdd:      return a + b;
+    case kSubtract: return a - b;
+    case kMultiply: return a * b;
+    case kDivide:   return a / b;
+    case kPower:    return std::pow(a, b);
+    case kAtan2:    return std::atan2(a, b);
+    case kHypot:    return std::hypot(a, b);
+    case kMin:      return std::min(a, b);
+    case kMax:      return std::max(a, b);
+  }
+  // clang-format on
+  __builtin_unreachable();
+}
+
+}  // namespace
+
+double evaluate(const Formula& formula, std::span<const double> values) {
+  std::vector<double> results(formula.nodes.size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const Node& node = formula.nodes[i];
+    results[i] = compute(node, results[node.operands[0]], results[node.operands[1]], values);
+    // Otherwise min, max or a power could hide it.
+    if (std::isnan(results[i])) return results[i];
+  }
+  return results.back();
+}
+
+}  // namespace carom::formula

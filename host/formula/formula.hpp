@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/error.hpp"
+
+namespace carom::formula {
+
+inline constexpr std::size_t kMaxLength = 10'000;
+/// Levels of parentheses, signs and powers within one another. It bounds the parser's stack.
+inline constexpr std::size_t kMaxDepth = 100;
+
+enum class Operation : std::uint8_t {
+  // No operands.
+  kNumber,
+  kVariable,
+  // One operand.
+  kNegate,
+  kSin,
+  kCos,
+  kTan,
+  kAsin,
+  kAcos,
+  kAtan,
+  kSinh,
+  kCosh,
+  kTanh,
+  kExp,
+  kLog,
+  kLog10,
+  kSqrt,
+  kAbs,
+  kFloor,
+  kCeil,
+  kRound,
+  // Two operands.
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kPower,
+  kAtan2,
+  kHypot,
+  kMin,
+  kMax,
+};
+
+constexpr std::size_t operand_count(Operation operation) {
+  if (operation < Operation::kNegate) return 0;
+  return operation < Operation::kAdd ? 1 : 2;
+}
+
+struct Node {
+  Operation operation = Operation::kNumber;
+  std::array<std::size_t, 2> operands{};  ///< Indices of earlier nodes.
+  double number = 0;                      ///< For kNumber.
+  std::size_t variable = 0;               ///< For kVariable: an index into the names.
+};
+
+/// Every node follows its operands and the last is the result, so one pass forwards evaluates a
+/// formula and one pass backwards differentiates it.
+struct Formula {
+  std::vector<Node> nodes;
+};
+
+/// Throws an InputError at `where` that gives the column and the cause.
+Formula parse(std::string_view text, const std::vector<std::string>& names, const Location& where);
+
+/// `values` has one element for each name given to parse. The result is NaN if any step is.
+double evaluate(const Formula& formula, std::span<const double> values);
+
+/// Whether a formula can refer to a variable of this name.
+bool is_variable_name(std::string_view name);
+
+}  // namespace carom::formula
