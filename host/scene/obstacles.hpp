@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "host/scene/context.hpp"
+#include "host/scene/description.hpp"
+#include "host/scene/value.hpp"
+
+namespace carom::scene {
+
+/// Reads the [[obstacle]] tables of a scene's root table. There is at least one.
+std::vector<Obstacle> read_obstacles(const Value& root, const Context& context);
+
+}  // namespace carom::scene
