@@ -76,11 +76,8 @@ void Builder::fail(std::string_view token, const std::string& cause) const {
 }
 
 Location Builder::place_of(std::string_view token) const {
-  constexpr std::size_t kShownLength = 60;
-  const std::string shown =
-      std::string(text_.substr(0, kShownLength)) + (text_.size() > kShownLength ? "..." : "");
   const std::string column = std::to_string(token.data() - text_.data() + 1);
-  return {where_.text() + ": column " + column + " of \"" + shown + "\""};
+  return {where_.text() + ": column " + column + " of \"" + io::excerpt(text_) + "\""};
 }
 
 void Builder::add(const Node& node) {

@@ -1,9 +1,11 @@
 #include "host/io/csv.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "host/io/cells.hpp"
 #include "host/io/csv_layout.hpp"
+#include "host/io/text.hpp"
 
 namespace carom::io {
 namespace {
@@ -14,10 +16,8 @@ std::string wrong_width(const Cells& cells, const CsvLayout& layout) {
 }
 
 std::string not_a_number(const std::string& name, std::string_view cell) {
-  constexpr std::size_t kShownLength = 40;
   if (cell.empty()) return name + " is empty";
-  const std::string cause =
-      name + " is '" + std::string(cell.substr(0, kShownLength)) + "', not a finite number";
+  const std::string cause = name + " is '" + excerpt(cell) + "', not a finite number";
   const bool has_decimal_comma = parse_cell(cell, ';').has_value();
   return cause + (has_decimal_comma ? "; decimal commas need semicolons between the cells" : "");
 }
@@ -43,6 +43,10 @@ Rows parse_csv(std::string_view text, const std::string& source,
   const CsvLayout layout = read_layout(lines, source, names);
 
   Rows rows{.width = names.size(), .source = source};
+  const std::size_t line_count = std::ranges::count(text, '\n') + 1;
+  rows.values.reserve(line_count * rows.width);
+  rows.lines.reserve(line_count);
+
   DecimalMark mark;
   while (const std::optional<Line> line = lines.next()) {
     if (line->comment()) continue;

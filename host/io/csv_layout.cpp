@@ -75,16 +75,18 @@ bool is_title(std::string_view line, const CsvLayout& table) {
   return is_prose && cells.size() != table.width && std::ranges::none_of(cells, starts_like_number);
 }
 
-InputError neither_header_nor_row(const Location& where, const Names& names) {
-  return {where, "expected a header that names the columns " + comma_list(names) + ", or " +
-                     std::to_string(names.size()) + " finite numbers in that order"};
+InputError neither_header_nor_row(const Line& line, const std::string& source, const Names& names) {
+  return {{source, line.number},
+          "expected a header that names the columns " + comma_list(names) + ", or " +
+              std::to_string(names.size()) + " finite numbers in that order, but found '" +
+              excerpt(line.text) + "'"};
 }
 
 /// The top of a file, down to its first row.
 struct Top {
   std::optional<CsvLayout> header;
   std::optional<CsvLayout> first_row;  ///< Looked for only when there is no header.
-  std::uint32_t first_row_line = 0;
+  Line first_row_line;
   std::vector<Line> comments, other_text;
 };
 
@@ -100,7 +102,7 @@ Top read_top(Lines& lines, const std::string& source, const Names& names) {
       break;
     } else if (auto row = as_numbers(line->text)) {
       top.first_row = std::move(row);
-      top.first_row_line = line->number;
+      top.first_row_line = *line;
       break;
     } else {
       top.other_text.push_back(*line);
@@ -117,7 +119,7 @@ CsvLayout read_layout(Lines& lines, const std::string& source, const Names& name
 
   for (const Line& line : top.other_text) {
     if (!top.first_row || !is_title(line.text, *top.first_row))
-      throw neither_header_nor_row({source, line.number}, names);
+      throw neither_header_nor_row(line, source, names);
   }
   if (!top.first_row) return {};
   const CsvLayout& row = *top.first_row;
@@ -128,7 +130,7 @@ CsvLayout read_layout(Lines& lines, const std::string& source, const Names& name
     if (header && header->width == row.width) return {row.separator, row.width, header->columns};
   }
   if (row.columns.size() != names.size())
-    throw neither_header_nor_row({source, top.first_row_line}, names);
+    throw neither_header_nor_row(top.first_row_line, source, names);
   return row;
 }
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +24,12 @@ inline std::string lower_case(std::string_view text) {
   for (char& c : result)
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   return result;
+}
+
+/// The start of a text that may be too long for a message.
+inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLength = 60;
+  return std::string(text.substr(0, kLength)) + (text.size() > kLength ? "..." : "");
 }
 
 inline std::string comma_list(const std::vector<std::string>& words) {

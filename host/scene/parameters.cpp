@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "host/formula/formula.hpp"
+#include "host/io/text.hpp"
 #include "host/scene/limits.hpp"
 
 namespace carom::scene {
@@ -25,7 +26,8 @@ formula::Formula formula_of(const Value& value, const std::vector<std::string>& 
 
 /// "'radius'", with the formula if there is one, since a parameter may be the real culprit.
 std::string subject_of(const Value& value) {
-  if (value.is<std::string>()) return fmt::format("'{}' = \"{}\"", value.key, value.text());
+  if (value.is<std::string>())
+    return fmt::format("'{}' = \"{}\"", value.key, io::excerpt(value.text()));
   return fmt::format("'{}'", value.key);
 }
 
