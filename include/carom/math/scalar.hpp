@@ -3,19 +3,27 @@
 // The operations that the physics is written in, for one number at a time. Each rounds the same
 // way on every target. SIMD packs overload them, and all differences between back ends live here.
 
+#ifdef __CUDACC__
 #ifdef __CUDACC_RTC__
 #define CAROM_FN __device__ __forceinline__
-#elif defined(__CUDACC__)
+#else
 #define CAROM_FN __host__ __device__ __forceinline__
+#endif
+#define CAROM_LAMBDA
+#define CAROM_BUILTIN(name) ::name
 #else
 // Always inlined, so that the linker cannot hand one instruction set's copy to another.
 #define CAROM_FN __attribute__((always_inline)) inline
+#define CAROM_LAMBDA __attribute__((always_inline))
+#define CAROM_BUILTIN(name) __builtin_##name
 #endif
 
-#ifdef __CUDACC__
-#define CAROM_BUILTIN(name) ::name
+#ifdef __CUDA_ARCH__
+#define CAROM_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define CAROM_UNROLL
 #else
-#define CAROM_BUILTIN(name) __builtin_##name
+#define CAROM_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 namespace carom {
@@ -92,9 +100,16 @@ CAROM_FN T max(T a, T b) {
 CAROM_FN bool any(bool mask) { return mask; }
 CAROM_FN bool all(bool mask) { return mask; }
 
-template <class To, Plain From>
-CAROM_FN To convert(From x) {
+/// Changes the precision, or repeats one number in every lane.
+template <class To, class From>
+CAROM_FN To convert(const From& x) {
   return static_cast<To>(x);
+}
+
+/// The same lanes, as a mask for the Real `To`.
+template <class To>
+CAROM_FN bool convert_mask(bool mask) {
+  return mask;
 }
 
 template <Plain T>
@@ -105,6 +120,9 @@ template <Plain T>
 CAROM_FN void set_lane(T& x, int /*index*/, T value) {
   x = value;
 }
+
+/// Columns are padded to a multiple of this, so that a lookup may load whole vectors.
+constexpr int kColumnPadding = 32;
 
 /// Each lane's entry in a column of `rows` numbers.
 template <Plain T>

@@ -20,25 +20,26 @@ CAROM_FN bool operator==(const Vec2<Real>& a, const Vec2<Real>& b) {
   return a.x == b.x && a.y == b.y;
 }
 
-/// Changes the precision, or repeats one vector in every lane.
 template <class To, class From>
 CAROM_FN Vec2<To> convert(const Vec2<From>& a) {
   return {convert<To>(a.x), convert<To>(a.y)};
 }
 
-template <class Real>
-CAROM_FN Real dot(const Vec2<Real>& a, const Vec2<Real>& b) {
+// In what follows, a vector of plain numbers may meet a vector of packs.
+
+template <class A, class B>
+CAROM_FN auto dot(const Vec2<A>& a, const Vec2<B>& b) {
   return fma(a.x, b.x, a.y * b.y);
 }
 
 /// a·b + addend, in the two operations that a·b alone takes.
-template <class Real>
-CAROM_FN Real dot_plus(const Vec2<Real>& a, const Vec2<Real>& b, const Real& addend) {
+template <class A, class B, class C>
+CAROM_FN auto dot_plus(const Vec2<A>& a, const Vec2<B>& b, const C& addend) {
   return fma(a.x, b.x, fma(a.y, b.y, addend));
 }
 
-template <class Real>
-CAROM_FN Real cross(const Vec2<Real>& a, const Vec2<Real>& b) {
+template <class A, class B>
+CAROM_FN auto cross(const Vec2<A>& a, const Vec2<B>& b) {
   return fma(a.x, b.y, -(a.y * b.x));
 }
 

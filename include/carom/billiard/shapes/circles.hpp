@@ -1,0 +1,97 @@
+#pragma once
+
+#include "carom/billiard/ray.hpp"
+
+// Circular walls. A ray that passes the centre at distance h, at time m, crosses the circle at
+// m ± √(R² − h²). Unlike the textbook quadratic, this does not cancel for a far circle.
+
+namespace carom::billiard {
+
+namespace detail {
+
+template <class Real>
+struct Chord {
+  Vec2<Real> offset;  ///< Of the ray's origin from the centre.
+  Real past;          ///< The time since the closest approach.
+  Real half_squared;  ///< Negative if the ray misses.
+};
+
+template <class Scalar, class Real>
+CAROM_FN Chord<Real> chord(const Vec2<Scalar>& center, Scalar radius_squared,
+                           const Ray<Real>& ray) {
+  const Vec2<Real> offset = ray.origin - convert<Real>(center);
+  const Real miss = cross(offset, ray.direction);
+  return {offset, dot(offset, ray.direction), fma(-miss, miss, Real(radius_squared))};
+}
+
+}  // namespace detail
+
+/// A hit on a full circle, with what an Arc needs to judge it.
+template <class Real>
+struct CircleHit : CurveHit<Real> {
+  Vec2<Real> offset;
+  Real half_chord;
+};
+
+/// A circle seen from outside.
+template <class Scalar>
+struct Disk {
+  static constexpr bool kFocusing = false;
+
+  Vec2<Scalar> center;
+  Scalar radius_squared;
+  Scalar skin_radius;  ///< τR.
+
+  template <class Real>
+  CAROM_FN CircleHit<Real> hit(const Ray<Real>& ray) const {
+    const auto [offset, past, half_squared] = detail::chord(center, radius_squared, ray);
+    // A GPU takes a slow path for the root of a negative number.
+    const Real half = sqrt(abs(half_squared));
+    return {{half_squared > Real(0) && past < Real(0), max(-past - half, Real(0))}, offset, half};
+  }
+};
+
+/// A circle with the whole table inside it. Like a Wall, it needs no test of its ends.
+template <class Scalar>
+struct Rim {
+  static constexpr bool kFocusing = true;
+
+  Vec2<Scalar> center;
+  Scalar radius_squared;
+  Scalar skin_radius;  ///< τR.
+
+  template <class Real>
+  CAROM_FN CircleHit<Real> hit(const Ray<Real>& ray) const {
+    const auto [offset, past, half_squared] = detail::chord(center, radius_squared, ray);
+    // A ray that grazes, or that rounding put just outside, still gets a short chord.
+    const Real half = sqrt(max(half_squared, Real(skin_radius / 2)));
+    return {{MaskOf<Real>(true), max(half - past, Real(0))}, offset, half};
+  }
+};
+
+/// A part of a Disk or a Rim. An arc on the table's convex hull has nobody behind it, and skips
+/// the test of depth.
+template <class Scalar, template <class> class Circle, bool kOnHull>
+struct Arc {
+  Circle<Scalar> circle;
+  Vec2<Scalar> axis;   ///< From the centre towards the arc's middle.
+  Scalar chord_level;  ///< Where the chord between its ends crosses the axis.
+
+  template <class Real>
+  CAROM_FN CurveHit<Real> hit(const Ray<Real>& ray) const {
+    const CircleHit<Real> full = circle.hit(ray);
+    const Vec2<Real> spoke = fma(full.time, ray.direction, full.offset);
+    // Rounding moves a hit along the circle by τR / half_chord, so the ends widen by as much.
+    // With less, joints between arcs leak.
+    const Real beyond_chord = dot_plus(axis, spoke, -chord_level);
+    MaskOf<Real> happens = full.happens && beyond_chord * full.half_chord >= -circle.skin_radius;
+    if constexpr (!kOnHull) {
+      const Real excess = dot_plus(spoke, spoke, -circle.radius_squared);
+      const Real depth = Circle<Scalar>::kFocusing ? excess : -excess;
+      happens = happens && depth < 2 * circle.skin_radius;
+    }
+    return {happens, full.time};
+  }
+};
+
+}  // namespace carom::billiard

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "carom/billiard/ray.hpp"
+
+// Straight walls. Each has one face: a particle hits it only while moving against its normal, which
+// points into free space. That, and no threshold on time, keeps it from hitting the wall it left.
+
+namespace carom::billiard {
+
+/// A wall with the whole table in front of it. A particle cannot cross its line anywhere else
+/// without hitting something sooner, so its ends need no test.
+template <class Scalar>
+struct Wall {
+  Vec2<Scalar> normal;
+  Scalar offset;  ///< The distance of the origin.
+
+  template <class Real>
+  CAROM_FN LineHit<Real> hit(const Ray<Real>& ray) const {
+    const Real approach = dot(-normal, ray.direction);
+    return {approach > Real(0), dot_plus(normal, ray.origin, offset), approach};
+  }
+};
+
+enum class Axis : unsigned char { kX, kY, kOblique };
+
+/// Two parallel Walls, of which a particle can only be approaching one.
+template <class Scalar, Axis kAxis>
+struct Slab {
+  Vec2<Scalar> across;  ///< From the low wall to the high one.
+  Scalar low, high;
+
+  template <class Real>
+  CAROM_FN MaskOf<Real> heads_high(const Ray<Real>& ray) const {
+    return component(ray.direction) > Real(0);
+  }
+
+  template <class Real>
+  CAROM_FN LineHit<Real> hit(const Ray<Real>& ray) const {
+    const Real place = component(ray.origin);
+    const Real approach = abs(component(ray.direction));
+    return {approach > Real(0), select(heads_high(ray), Real(high) - place, place - Real(low)),
+            approach};
+  }
+
+ private:
+  template <class Real>
+  CAROM_FN Real component(const Vec2<Real>& vector) const {
+    if constexpr (kAxis == Axis::kX) return vector.x;
+    if constexpr (kAxis == Axis::kY) return vector.y;
+    return dot(across, vector);
+  }
+};
+
+/// Any other straight wall.
+template <class Scalar>
+struct Segment {
+  Vec2<Scalar> normal;
+  Vec2<Scalar> middle;
+  Scalar half_length;
+
+  template <class Real>
+  CAROM_FN LineHit<Real> hit(const Ray<Real>& ray) const {
+    const Vec2<Real> offset = ray.origin - convert<Real>(middle);
+    const Real approach = dot(-normal, ray.direction);
+    const Real gap = dot(normal, offset);
+    // The ends are widened across the ray. Widened along the wall, they leak at corners.
+    const Real miss = abs(cross(ray.direction, offset));
+    const Real reach = fma(Real(half_length), approach, skin<Real>());
+    return {approach > Real(0) && gap > skin<Real>(-1) && miss <= reach, gap, approach};
+  }
+};
+
+}  // namespace carom::billiard
