@@ -1,0 +1,114 @@
+#include "host/table/arrangement.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "host/table/proximity.hpp"
+
+namespace carom::table {
+namespace {
+
+/// Where a piece is cut. `point` indexes the points that are welded into vertices.
+struct Cut {
+  Exact place;
+  std::size_t point;
+};
+
+class Cutter {
+ public:
+  Cutter(const std::vector<Piece>& pieces, const MeetingReach& reach)
+      : pieces_(pieces), reach_(reach), cuts_(pieces.size()) {
+    std::vector<Box> boxes;
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const Curve& curve = pieces[i].curve;
+      cuts_[i] = {{0, add(curve.from)}, {1, add(curve.to)}};
+      boxes.push_back(curve.bounds());
+    }
+    for_each_near_pair(boxes, reach.end, [this](std::size_t i, std::size_t j) { cut_pair(i, j); });
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      // No arc may nearly close: its ends would hardly fix its circle.
+      const Curve& curve = pieces[i].curve;
+      if (curve.is_circle() && cuts_[i].size() > 2) cuts_[i].push_back({0.5L, add(curve.at(0.5L))});
+    }
+  }
+
+  Arrangement finish() {
+    const std::vector<std::size_t> vertex = weld(points_, reach_.end);
+    for (std::size_t i = 0; i < pieces_.size(); ++i) add_spans(i, vertex);
+    return std::move(result_);
+  }
+
+ private:
+  std::size_t add(const Point& point) {
+    points_.push_back(point);
+    return points_.size() - 1;
+  }
+
+  void cut_pair(std::size_t i, std::size_t j) {
+    for (const Meeting& meeting : meetings(pieces_[i].curve, pieces_[j].curve, reach_)) {
+      const std::size_t point = add(meeting.point);
+      for (const std::size_t k : {i, j}) {
+        cuts_[k].push_back({pieces_[k].curve.nearest_place(meeting.point), point});
+      }
+      if (meeting.crosses) result_.crossings.push_back({i, j, meeting.point});
+    }
+  }
+
+  void add_spans(std::size_t piece, const std::vector<std::size_t>& vertex) {
+    const Curve& curve = pieces_[piece].curve;
+    std::vector<Cut>& cuts = cuts_[piece];
+    if (curve.is_circle() && cuts.size() == 2) {
+      add_span({{curve, vertex[cuts[0].point], vertex[cuts[0].point]}, piece});
+      return;
+    }
+    const std::size_t last_vertex = vertex[cuts[1].point];
+    std::ranges::stable_sort(cuts, {}, &Cut::place);
+    Cut from = cuts.front();
+    for (Cut to : cuts) {
+      if (vertex[to.point] == vertex[from.point]) continue;
+      if (vertex[to.point] == last_vertex) to.place = 1;
+      add_span({{curve.slice(from.place, to.place), vertex[from.point], vertex[to.point]}, piece});
+      from = to;
+    }
+  }
+
+  void add_span(Span span) {
+    std::vector<std::size_t>& candidates = stacks_between_[std::minmax(span.from, span.to)];
+    const auto first_of = [&](std::size_t stack) -> const Span& {
+      return result_.spans[result_.stacks[stack].front()];
+    };
+    const Point middle = span.curve.at(0.5L);
+    const auto same = std::ranges::find_if(candidates, [&](std::size_t stack) {
+      const Curve& other = first_of(stack).curve;
+      // Only a shared line or circle counts: the two sides of a thin lens do not.
+      const Exact turning = span.curve.turning() * (first_of(stack).from == span.from ? 1 : -1);
+      return distance(other.nearest(middle), middle) <= reach_.end &&
+             abs(other.turning() - turning) <= 1e-3L * abs(turning);
+    });
+    if (same == candidates.end()) {
+      span.stack = result_.stacks.size();
+      result_.stacks.emplace_back();
+      candidates.push_back(span.stack);
+    } else {
+      span.stack = *same;
+      span.along_stack = first_of(*same).from == span.from;
+    }
+    result_.stacks[span.stack].push_back(result_.spans.size());
+    result_.spans.push_back(span);
+  }
+
+  const std::vector<Piece>& pieces_;
+  MeetingReach reach_;
+  std::vector<Point> points_;
+  std::vector<std::vector<Cut>> cuts_;
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> stacks_between_;
+  Arrangement result_;
+};
+
+}  // namespace
+
+Arrangement arrange(const std::vector<Piece>& pieces, const MeetingReach& reach) {
+  return Cutter(pieces, reach).finish();
+}
+
+}  // namespace carom::table

@@ -1,0 +1,48 @@
+#include "host/table/frame.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom::table {
+namespace {
+
+Exact power_of_two_above(Exact x) {
+  const Exact below = std::ldexp(1.0L, std::ilogb(x));
+  return below == x ? x : 2 * below;
+}
+
+}  // namespace
+
+Frame Frame::around(const std::vector<Curve>& curves) {
+  Box box = curves.front().bounds();
+  for (const Curve& curve : curves) box = box.with(curve.bounds());
+  const Exact size = max(box.high.x - box.low.x, box.high.y - box.low.y);
+
+  // An origin with few digits leaves coordinates with few digits exact.
+  const Exact step = power_of_two_above(size) / 256;
+  const Point middle = (box.low + box.high) / (2 * step);
+  const Point origin = step * Point{std::round(middle.x), std::round(middle.y)};
+
+  for (const Curve& curve : curves) {
+    if (!curve.is_straight()) box = box.with(Curve::circle(curve.center, curve.radius).bounds());
+  }
+  const Point before = origin - box.low;
+  const Point after = box.high - origin;
+  const Exact unit = power_of_two_above(std::max({before.x, before.y, after.x, after.y}));
+  return {origin, unit, size / unit};
+}
+
+Curve Frame::to_table(const Curve& curve) const {
+  return {to_table(curve.from), to_table(curve.to), to_table(curve.center), curve.radius / unit,
+          curve.sweep};
+}
+
+std::string Frame::describe(const Point& point) const {
+  const Point place = to_scene(point);
+  const auto tidy = [&](Exact x) { return abs(x) < 1e-13L * unit ? 0 : static_cast<double>(x); };
+  return fmt::format("({:.12g}, {:.12g})", tidy(place.x), tidy(place.y));
+}
+
+}  // namespace carom::table

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "host/table/curve.hpp"
+
+namespace carom::table {
+
+/// The change from a scene's units to table units. Tables are centred, or floats would spend their
+/// digits on the offset, and scaled by a power of two, which rounds nothing.
+struct Frame {
+  Point origin;
+  Exact unit = 1;  ///< In the scene's units.
+  Exact size = 1;  ///< The longer side of the walls' bounding box, in table units.
+
+  static Frame around(const std::vector<Curve>& curves);
+
+  Point to_table(const Point& point) const { return (point - origin) / unit; }
+  Curve to_table(const Curve& curve) const;
+  Point to_scene(const Point& point) const { return fma(unit, point, origin); }
+
+  /// Ends this close are meant to meet.
+  Exact join_distance() const { return 1e-9L * size; }
+
+  /// A point in table units, as a user knows it.
+  std::string describe(const Point& point) const;
+};
+
+}  // namespace carom::table

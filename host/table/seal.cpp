@@ -1,0 +1,136 @@
+#include "host/table/seal.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+
+namespace carom::table {
+namespace {
+
+constexpr Exact kSharp = kHalfTurn / 18;
+
+/// A face that closes a loop, after `before`. It takes up no arc length.
+Face bridge(const Face& before, const Point& to) {
+  const Exact arc_length = before.arc_at_from + before.arc_direction * before.curve.length();
+  return {{before.curve.to, to},
+          before.obstacle,
+          before.is_door,
+          false,
+          arc_length,
+          arc_length,
+          arc_length,
+          0};
+}
+
+/// Where two faces meet once each has moved out by its shift.
+Point mitre(const Curve& before, Exact before_shift, const Curve& after, Exact after_shift) {
+  const Point a = before.normal_at(1);
+  const Point b = after.normal_at(0);
+  const Exact skew = cross(a, b);
+  // Nearly parallel faces would meet far away, so they bend to meet here.
+  if (abs(skew) < std::sin(kSharp) / 2) {
+    return fma(max(before_shift, after_shift), normalized(a + b), before.to);
+  }
+  return before.to + (after_shift * left_of(a) - before_shift * left_of(b)) / skew;
+}
+
+/// Moves thin walls out and joins the faces again, but for wedges, whose cuts will join them.
+Loop thicken(const Loop& loop, Exact skin) {
+  const std::size_t count = loop.size();
+  std::vector<Exact> shifts(count);
+  std::vector<Curve> moved(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Exact widest = max(loop[i].opening, loop[(i + count - 1) % count].opening);
+    shifts[i] = loop[i].face.is_two_sided || widest > kFullTurn - kSharp ? 2 * skin : 0;
+    moved[i] = loop[i].face.curve.shifted_left(shifts[i]);
+  }
+
+  std::vector<Curve> ends = moved;
+  const auto is_bevelled = [&](std::size_t i) {
+    return loop[i].opening > 1.5L * kHalfTurn && shifts[i] + shifts[(i + 1) % count] > 0;
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t next = (i + 1) % count;
+    if (loop[i].opening < kSharp || is_bevelled(i)) continue;
+    ends[i].to = ends[next].from =
+        mitre(loop[i].face.curve, shifts[i], loop[next].face.curve, shifts[next]);
+  }
+
+  Loop thick;
+  for (std::size_t i = 0; i < count; ++i) {
+    thick.push_back(loop[i]);
+    Face& face = thick.back().face;
+    face.curve = moved[i].with_ends(ends[i].from, ends[i].to, skin / 8);
+    if (is_bevelled(i)) thick.push_back({bridge(face, ends[(i + 1) % count].from), kHalfTurn});
+  }
+  return thick;
+}
+
+/// A loop whose wedges are being cut.
+class Ring {
+ public:
+  explicit Ring(const Loop& loop) : corners_(loop.begin(), loop.end()) {}
+
+  std::vector<Face> cut_wedges(Exact width) {
+    const auto is_wedge = [](const Corner& corner) { return corner.opening < kSharp; };
+    for (auto wedge = std::ranges::find_if(corners_, is_wedge); wedge != corners_.end();
+         wedge = std::ranges::find_if(corners_, is_wedge)) {
+      // The wedge comes to lie between the last face and the first.
+      corners_.splice(corners_.begin(), corners_, std::next(wedge), corners_.end());
+      cut(width);
+    }
+    std::vector<Face> faces;
+    for (const Corner& corner : corners_) faces.push_back(corner.face);
+    return faces;
+  }
+
+ private:
+  /// The face that lies `depth` away from the wedge, and how much of it that leaves behind.
+  template <class Iterator>
+  static std::pair<Iterator, Exact> walk(Iterator face, Exact depth) {
+    for (; depth >= face->face.curve.length(); ++face) depth -= face->face.curve.length();
+    return {face, depth / face->face.curve.length()};
+  }
+
+  Exact width_at(Exact depth) const {
+    const auto [before, before_share] = walk(corners_.rbegin(), depth);
+    const auto [after, after_share] = walk(corners_.begin(), depth);
+    const Curve& side = after->face.curve;
+    return dot(before->face.curve.at(1 - before_share) - side.at(after_share),
+               side.normal_at(after_share));
+  }
+
+  void cut(Exact width) {
+    Exact half_way = 0;
+    for (const Corner& corner : corners_) half_way += corner.face.curve.length() / 2;
+    Exact deep = width;
+    while (deep < half_way && width_at(deep) < width) deep *= 1.25L;
+    if (deep >= half_way) {
+      corners_.clear();
+      return;
+    }
+    // The width need only be about right, so the last step is not refined.
+    const auto [before, before_share] = walk(corners_.rbegin(), deep);
+    corners_.erase(before.base(), corners_.end());
+    const auto [after, after_share] = walk(corners_.begin(), deep);
+    corners_.erase(corners_.begin(), after);
+
+    Face& first = corners_.front().face;
+    Face& last = corners_.back().face;
+    first.arc_at_from += first.arc_direction * after_share * first.curve.length();
+    first.curve = first.curve.slice(after_share, 1);
+    last.curve = last.curve.slice(0, 1 - before_share);
+    corners_.back().opening = kHalfTurn / 2;
+    corners_.push_back({bridge(last, first.curve.from), kHalfTurn / 2});
+  }
+
+  std::list<Corner> corners_;
+};
+
+}  // namespace
+
+std::vector<Face> seal(const Loop& loop, Exact skin) {
+  return Ring(thicken(loop, skin)).cut_wedges(4 * skin);
+}
+
+}  // namespace carom::table
