@@ -1,0 +1,34 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_library(carom_kernels STATIC
+  cpu/cpu_backend.cpp cpu/portable.cpp gpu/gpu_backend.cpp gpu/kernel_cache.cpp gpu/source.cpp)
+target_link_libraries(carom_kernels PUBLIC carom_settings)
+# Programs choose between the static and the shared OpenMP runtime when they link.
+target_compile_options(carom_kernels PUBLIC $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(carom_kernels PRIVATE cpu/avx2.cpp cpu/avx512.cpp)
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2)
+  set(avx512 ${avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 warns about its own AVX-512 intrinsics.
+    list(APPEND avx512 -Wno-uninitialized)
+  endif()
+  set_source_files_properties(cpu/avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(cpu/avx512.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+endif()
+
+file(GLOB_RECURSE physics CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/carom/*/*.hpp")
+carom_embed(carom_kernels physics_headers "${PROJECT_SOURCE_DIR}/include" ${physics})
+carom_embed(carom_kernels kernel_headers "${PROJECT_SOURCE_DIR}"
+  "${CMAKE_CURRENT_SOURCE_DIR}/gpu/kernel.cuh" "${CMAKE_CURRENT_SOURCE_DIR}/gpu/launch.hpp")
+
+if(CAROM_HAS_CUDA)
+  target_sources(carom_kernels PRIVATE gpu/collectives.cu gpu/cuda_device.cpp gpu/nvrtc.cpp)
+  target_link_libraries(carom_kernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  set_property(SOURCE gpu/nvrtc.cpp PROPERTY COMPILE_DEFINITIONS
+    CAROM_NVRTC_NAME="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}"
+    CAROM_NVRTC_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
+else()
+  target_sources(carom_kernels PRIVATE gpu/no_cuda.cpp)
+endif()

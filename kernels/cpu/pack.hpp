@@ -1,0 +1,188 @@
+#pragma once
+
+#include <type_traits>
+
+#include "carom/math/scalar.hpp"
+
+// A Real of many lanes. It spans several vector registers, whose independent work hides the latency
+// of a collision. `Isa` supplies the few operations that the compiler's vector types lack.
+
+namespace carom::cpu {
+
+enum class Comparison : unsigned char { kLess, kLessOrEqual, kEqual };
+
+/// A T whose parts are `make(0)`, `make(1)`, ...
+template <class T, class Make>
+CAROM_FN T by_parts(Make make) {
+  T result;
+  CAROM_UNROLL
+  for (int i = 0; i < T::kParts; ++i) result.part[i] = make(i);
+  return result;
+}
+
+#define CAROM_PARTS(Type, expression) by_parts<Type>([&](int i) CAROM_LAMBDA { return expression; })
+
+template <class T, int kLanes, class Isa>
+struct PackMask {
+  using Ops = typename Isa::template Ops<T>;
+  static constexpr int kParts = kLanes / Ops::kWidth;
+
+  typename Ops::Mask part[kParts];
+
+  PackMask() = default;
+  CAROM_FN explicit PackMask(bool value) {
+    CAROM_UNROLL
+    for (auto& mask : part) mask = Ops::uniform_mask(value);
+  }
+
+  friend CAROM_FN PackMask operator&&(const PackMask& a, const PackMask& b) {
+    return CAROM_PARTS(PackMask, a.part[i] & b.part[i]);
+  }
+  friend CAROM_FN PackMask operator||(const PackMask& a, const PackMask& b) {
+    return CAROM_PARTS(PackMask, a.part[i] | b.part[i]);
+  }
+  friend CAROM_FN PackMask operator!=(const PackMask& a, const PackMask& b) {
+    return CAROM_PARTS(PackMask, a.part[i] ^ b.part[i]);
+  }
+  friend CAROM_FN PackMask operator!(const PackMask& a) { return a != PackMask(true); }
+
+  friend CAROM_FN bool any(const PackMask& a) {
+    auto merged = a.part[0];
+    CAROM_UNROLL
+    for (int i = 1; i < kParts; ++i) merged |= a.part[i];
+    return Ops::any(merged);
+  }
+  friend CAROM_FN bool all(const PackMask& a) { return !any(!a); }
+};
+
+template <class T, int kLanes, class Isa>
+struct Pack {
+  using Ops = typename Isa::template Ops<T>;
+  using Mask = PackMask<T, kLanes, Isa>;
+  static constexpr int kParts = kLanes / Ops::kWidth;
+
+  typename Ops::Vector part[kParts];
+
+  Pack() = default;
+  /// Implicit, so that a table's numbers mix with packs in a formula.
+  template <Plain Number>
+  CAROM_FN Pack(Number value) {
+    CAROM_UNROLL
+    for (auto& vector : part) vector = static_cast<T>(value) - typename Ops::Vector{};
+  }
+  template <class Other>
+  CAROM_FN explicit Pack(const Pack<Other, kLanes, Isa>& other) {
+    for (int i = 0; i < kLanes; ++i) set_lane(*this, i, static_cast<T>(lane(other, i)));
+  }
+
+  friend CAROM_FN T lane(const Pack& a, int i) { return reinterpret_cast<const T*>(a.part)[i]; }
+  friend CAROM_FN void set_lane(Pack& a, int i, T value) {
+    reinterpret_cast<T*>(a.part)[i] = value;
+  }
+
+  friend CAROM_FN Pack operator-(const Pack& a) { return CAROM_PARTS(Pack, -a.part[i]); }
+  friend CAROM_FN Pack operator+(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Pack, a.part[i] + b.part[i]);
+  }
+  friend CAROM_FN Pack operator-(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Pack, a.part[i] - b.part[i]);
+  }
+  friend CAROM_FN Pack operator*(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Pack, a.part[i] * b.part[i]);
+  }
+  friend CAROM_FN Pack operator/(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Pack, a.part[i] / b.part[i]);
+  }
+  friend CAROM_FN Pack fma(const Pack& a, const Pack& b, const Pack& c) {
+    return CAROM_PARTS(Pack, Ops::fma(a.part[i], b.part[i], c.part[i]));
+  }
+  friend CAROM_FN Pack min(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Pack, Ops::min(a.part[i], b.part[i]));
+  }
+  friend CAROM_FN Pack max(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Pack, Ops::max(a.part[i], b.part[i]));
+  }
+  friend CAROM_FN Pack abs(const Pack& a) { return CAROM_PARTS(Pack, Ops::abs(a.part[i])); }
+  friend CAROM_FN Pack sqrt(const Pack& a) { return CAROM_PARTS(Pack, Ops::sqrt(a.part[i])); }
+  friend CAROM_FN Pack floor(const Pack& a) { return CAROM_PARTS(Pack, Ops::floor(a.part[i])); }
+
+  friend CAROM_FN Mask operator<(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Mask, Ops::template compare<Comparison::kLess>(a.part[i], b.part[i]));
+  }
+  friend CAROM_FN Mask operator<=(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Mask, Ops::template compare<Comparison::kLessOrEqual>(a.part[i], b.part[i]));
+  }
+  friend CAROM_FN Mask operator==(const Pack& a, const Pack& b) {
+    return CAROM_PARTS(Mask, Ops::template compare<Comparison::kEqual>(a.part[i], b.part[i]));
+  }
+  friend CAROM_FN Mask operator>(const Pack& a, const Pack& b) { return b < a; }
+  friend CAROM_FN Mask operator>=(const Pack& a, const Pack& b) { return b <= a; }
+  friend CAROM_FN Mask operator!=(const Pack& a, const Pack& b) { return !(a == b); }
+
+  friend CAROM_FN Pack select(const Mask& mask, const Pack& if_true, const Pack& if_false) {
+    return CAROM_PARTS(Pack, Ops::select(mask.part[i], if_true.part[i], if_false.part[i]));
+  }
+};
+
+/// A row number in each lane. It is kept in the low bits of a floating-point number, where the
+/// selects of a Pack move it and a permutation reads it, with no conversion.
+template <class T, int kLanes, class Isa>
+struct PackIndex {
+  using Real = Pack<T, kLanes, Isa>;
+  using Bits = std::conditional_t<sizeof(T) == 8, u64, u32>;
+
+  Real bits;
+
+  PackIndex() = default;
+  CAROM_FN explicit PackIndex(const Real& encoded) : bits(encoded) {}
+  CAROM_FN explicit PackIndex(int row)
+      : bits(bit_cast<T>(bit_cast<Bits>(T{2}) | static_cast<Bits>(row))) {}
+
+  friend CAROM_FN typename Real::Mask operator==(const PackIndex& a, const PackIndex& b) {
+    return a.bits == b.bits;
+  }
+  friend CAROM_FN PackIndex select(const typename Real::Mask& mask, const PackIndex& if_true,
+                                   const PackIndex& if_false) {
+    return PackIndex(select(mask, if_true.bits, if_false.bits));
+  }
+
+  /// Permutations serve short columns several times faster than a gather.
+  friend CAROM_FN Real lookup(const T* column, int rows, const PackIndex& row) {
+    using Ops = typename Real::Ops;
+    if (rows <= Ops::kShortColumn) {
+      return CAROM_PARTS(Real, Ops::lookup_short(column, row.bits.part[i]));
+    }
+    return CAROM_PARTS(Real, Ops::gather(column, row.bits.part[i]));
+  }
+};
+
+#undef CAROM_PARTS
+
+}  // namespace carom::cpu
+
+namespace carom {
+
+template <class T, int kLanes, class Isa>
+struct Lanes<cpu::Pack<T, kLanes, Isa>> {
+  static constexpr int kCount = kLanes;
+  using Scalar = T;
+  using Mask = cpu::PackMask<T, kLanes, Isa>;
+  using Index = cpu::PackIndex<T, kLanes, Isa>;
+  using Count = cpu::Pack<T, kLanes, Isa>;
+  using Double = cpu::Pack<double, kLanes, Isa>;
+};
+
+namespace cpu {
+
+template <class To, class T, int kLanes, class Isa>
+CAROM_FN MaskOf<To> convert_mask(const PackMask<T, kLanes, Isa>& mask) {
+  if constexpr (std::is_same_v<ScalarOf<To>, T>) {
+    return mask;
+  } else {
+    using From = Pack<T, kLanes, Isa>;
+    return To(select(mask, From(1), From(0))) > To(0);
+  }
+}
+
+}  // namespace cpu
+}  // namespace carom

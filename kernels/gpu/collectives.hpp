@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/gpu/launch.hpp"
+
+namespace carom::gpu {
+
+/// Reductions and compaction over the outcomes of a launch, with the scratch memory that they keep.
+/// Only its source file includes Thrust and CUB, which compile slowly.
+class Collectives {
+ public:
+  Collectives();
+  ~Collectives();
+
+  Totals reduce(const Launch& launch, int ratios);
+  void partition(const Launch& launch, u32* sorted);
+
+ private:
+  struct Memory;
+  std::unique_ptr<Memory> memory_;
+};
+
+}  // namespace carom::gpu

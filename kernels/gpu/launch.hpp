@@ -1,0 +1,29 @@
+#pragma once
+
+#include "carom/ensemble/totals.hpp"
+
+namespace carom::gpu {
+
+constexpr int kBlockSize = 256;
+
+/// What one launch of the kernel works on. All pointers are to device memory.
+struct Launch {
+  void* members;      ///< The pool.
+  const u32* slots;   ///< Places in the pool: those of running members first, then free ones.
+  Outcome* outcomes;  ///< One for each entry of `slots`.
+  u32 running;
+  u32 occupied;     ///< Entries from `running` up to here start new members,
+  u64 first_fresh;  ///< beginning with this one.
+  int bursts;
+
+  const void* table;
+  const double* starts;
+
+  u64* bins;
+  u32 shared_bins;  ///< So many of the first bins are counted in shared memory.
+  u32* marks;
+  u64 first_member;
+  u64 bitmap_stride;
+};
+
+}  // namespace carom::gpu
