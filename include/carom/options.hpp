@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "carom/error.hpp"
+#include "carom/result.hpp"
 
 namespace carom {
 
@@ -73,7 +74,10 @@ struct Options {
   std::optional<std::uint64_t> threads;
   std::optional<std::uint64_t> chunk;  ///< Members that a thread or GPU takes at a time.
 
-  /// Called about ten times a second with the share of the work done and the collisions so far.
+  /// Called once the input has been found good, before any work.
+  std::function<void(const Provenance&)> on_start;
+  /// Called about ten times a second, from one thread at a time, with the share of the work done
+  /// and the collisions so far. An exception from it ends the command.
   std::function<void(double share, std::uint64_t collisions)> on_progress;
 
   /// Sets an option from its text, as on the command line: set("members", "1e6").

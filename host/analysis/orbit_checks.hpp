@@ -1,0 +1,18 @@
+#pragma once
+
+#include "host/engine/job.hpp"
+#include "host/reference/reference.hpp"
+
+// Checks on single orbits, flight by flight. Each takes the first `members` of a job.
+
+namespace carom::analysis {
+
+/// Orbits stay as close to the reference as the reference's own neighbours do, until those have
+/// drifted apart.
+Check follows_reference(const engine::Job& job, const reference::Reference& reference, u64 members);
+
+/// The speed is constant, collisions lie on walls and obey the mirror law, and flights stay inside.
+/// `replayed` receives the totals of these members.
+std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Counts& replayed);
+
+}  // namespace carom::analysis

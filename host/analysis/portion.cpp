@@ -1,0 +1,171 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/analysis/boxes.hpp"
+#include "host/analysis/histograms.hpp"
+#include "host/analysis/statistics.hpp"
+#include "host/engine/replay.hpp"
+#include "host/engine/session.hpp"
+
+namespace carom {
+namespace analysis {
+namespace {
+
+constexpr double kDefaultBox = 0.01;
+constexpr double kMostBoxes = 1e8;
+/// Rows and columns are counted in floats.
+constexpr double kMostColumns = 1 << 24;
+constexpr u64 kMostOrbits = 10'000'000;
+constexpr u64 kBitmapWordsAtOnce = u64{1} << 25;
+constexpr int kRungs = 5;
+/// With fewer visits to a box, on average, many boxes have yet to be found.
+constexpr double kEnoughVisits = 20;
+
+bool is_countable(double length, double side) {
+  return length / side * (2 / side) <= kMostBoxes && std::max(length, 2.0) / side <= kMostColumns;
+}
+
+BoxGrid grid_of(const engine::Job& job) {
+  const double length = static_cast<double>(job.geometry.drawn.perimeter) * job.length_unit();
+  const double side = job.options.box.value_or(kDefaultBox);
+  if (!is_countable(length, side)) {
+    throw InputError({"--box"},
+                     fmt::format("boxes of {} on a boundary of length {:.6g} are too many: the "
+                                 "limits are 1e8 in all, and 1.6e7 in a row",
+                                 side, length));
+  }
+  return BoxGrid::over(length, side);
+}
+
+void plan_marks(engine::Job& job, const BoxGrid& grid) {
+  job.model.structure.observers.boundary_marks = true;
+  job.model.settings.observers.boundary = {
+      {0, job.length_unit() / grid.side, static_cast<u32>(grid.columns)},
+      {-1, 1 / grid.side, static_cast<u32>(grid.rows)}};
+  job.model.bitmap_words = grid.bitmap_words();
+}
+
+void warn_if_short(Result& result, double visits, double boxes) {
+  if (visits >= kEnoughVisits * boxes) return;
+  result.warnings.push_back(
+      fmt::format("the portions may read low, as each visited box was hit only {:.2g} times on "
+                  "average; give more "
+                  "--collisions or a larger --box",
+                  visits / boxes));
+}
+
+/// Boxes that an orbit only partly covers count in full, so a portion reads high in proportion to
+/// the box. Aligned boxes do so erratically, as edges fall on or between their lines. Dilation is
+/// their average over all alignments, and grows so evenly that it can be followed back to size 0.
+Portions limit_of_small_boxes(const Marks& fine, const FlowWeights& weights, std::size_t factor) {
+  const Marks five_wide = fine.dilated().dilated();
+  const Portions near = weights.coverage(five_wide, factor);
+  const Portions far = weights.coverage(five_wide.dilated(), factor);
+  const auto at_zero = [](double at_five, double at_seven) {
+    return std::clamp(at_five - 2.5 * (at_seven - at_five), 0.0, 1.0);
+  };
+  return {at_zero(near.boundary_map, far.boundary_map), at_zero(near.phase_space, far.phase_space)};
+}
+
+/// The boxes that one orbit, or its neighbours together, visit.
+Result portion_of_start(engine::Job& job) {
+  const BoxGrid grid = grid_of(job);
+  // The run marks finer boxes than asked for, from which the limit is taken.
+  std::size_t factor = 4;
+  while (!is_countable(grid.length, grid.side / static_cast<double>(factor))) factor /= 2;
+  const BoxGrid fine = grid.scaled(1 / static_cast<double>(factor));
+  plan_marks(job, fine);
+
+  engine::Session session(job);
+  const Tally tally = session.run({0, job.members});
+  const std::vector<u32> bits = coarsen(fine, tally.marks, factor);
+  const FlowWeights weights(job, grid);
+  const Portions portions = weights.portions(bits);
+  const Portions limit = limit_of_small_boxes(Marks::unpack(fine, tally.marks), weights, factor);
+
+  Result& result = session.result();
+  const std::string at_box = fmt::format("in boxes of {}", grid.side);
+  result.estimates = {
+      {"boundary_map_portion", portions.boundary_map, {}, "share", at_box},
+      {"phase_space_portion", portions.phase_space, {}, "share", at_box},
+      {"boundary_map_portion_limit", limit.boundary_map, {}, "share", "extrapolated to box 0"},
+      {"phase_space_portion_limit", limit.phase_space, {}, "share", "extrapolated to box 0"}};
+
+  Sheet ladder{"ladder",
+               {"box", "boxes_visited", "boxes", "boundary_map_portion", "phase_space_portion"}};
+  for (std::size_t scale = 1; scale < 1U << kRungs; scale *= 2) {
+    const BoxGrid rung = grid.scaled(static_cast<double>(scale));
+    const Portions at_rung =
+        scale == 1 ? portions : FlowWeights(job, rung).portions(coarsen(grid, bits, scale));
+    const auto boxes = static_cast<double>(rung.size());
+    ladder.rows.push_back({rung.side, std::round(at_rung.boundary_map * boxes), boxes,
+                           at_rung.boundary_map, at_rung.phase_space});
+  }
+  result.sheets = {ladder};
+  result.arrays = {{"visited_boxes",
+                    "boolean",
+                    {scene_axis("sin_phi", {-1, 1 / grid.side, static_cast<u32>(grid.rows)}),
+                     scene_axis("arc_length", {0, 1 / grid.side, static_cast<u32>(grid.columns)})},
+                    Marks::unpack(grid, bits).visited}};
+  warn_if_short(result, static_cast<double>(tally.totals.counts.events),
+                portions.boundary_map * static_cast<double>(grid.size()));
+  return session.finish(tally.totals.counts);
+}
+
+/// A portion for each member, and their means.
+Result portion_of_each(engine::Job& job) {
+  if (job.members > kMostOrbits) throw InputError("portion takes at most 1e7 separate orbits");
+  const BoxGrid grid = grid_of(job);
+  plan_marks(job, grid);
+  job.model.bitmap_per_member = true;
+
+  engine::Session session(job);
+  const FlowWeights weights(job, grid);
+  Sheet orbits{"orbits",
+               {"member", "x", "y", "vx", "vy", "boundary_map_portion", "phase_space_portion"}};
+  Counts counts;
+  Moments map;
+  Moments flow;
+  const u64 words = grid.bitmap_words();
+  const u64 at_once = kBitmapWordsAtOnce / words;
+  for (u64 first = 0; first < job.members; first += at_once) {
+    const u64 count = std::min(at_once, job.members - first);
+    const Tally tally = session.run({first, count});
+    counts += tally.totals.counts;
+    for (u64 i = 0; i < count; ++i) {
+      const Portions portions = weights.portions(std::span(tally.marks).subspan(i * words, words));
+      const billiard::GivenStart start = engine::start_of(job, first + i);
+      const auto [x, y, vx, vy] = job.to_scene(start.ray, start.speed);
+      orbits.rows.push_back({static_cast<double>(first + i), x, y, vx, vy, portions.boundary_map,
+                             portions.phase_space});
+      map += Moments::of({portions.boundary_map});
+      flow += Moments::of({portions.phase_space});
+    }
+  }
+
+  Result& result = session.result();
+  const std::string note = fmt::format("the mean over orbits, in boxes of {}", grid.side);
+  result.estimates = {mean_of(map, job.members).named("boundary_map_portion", "share", note),
+                      mean_of(flow, job.members).named("phase_space_portion", "share", note)};
+  result.sheets.push_back(std::move(orbits));
+  warn_if_short(result, static_cast<double>(counts.events),
+                map.x.value<double>() * static_cast<double>(grid.size()));
+  return session.finish(counts);
+}
+
+}  // namespace
+}  // namespace analysis
+
+Result portion(const Scene& scene, const Options& options) {
+  engine::Job job("portion", scene, options);
+  if (!options.starts && !job.scene.defaults.starts) {
+    throw InputError("portion needs an orbit: give --start x,y,vx,vy, or --starts for several");
+  }
+  return job.model.structure.starts == billiard::StartKind::kSingle
+             ? analysis::portion_of_start(job)
+             : analysis::portion_of_each(job);
+}
+
+}  // namespace carom

@@ -1,0 +1,126 @@
+#include "host/analysis/validate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "host/analysis/ensemble.hpp"
+#include "host/analysis/orbit_checks.hpp"
+#include "host/analysis/statistics.hpp"
+#include "host/engine/backends.hpp"
+#include "host/engine/session.hpp"
+#include "host/engine/starts.hpp"
+#include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/gpu/device.hpp"
+
+namespace carom {
+namespace analysis {
+namespace {
+
+/// Enough for tight error bars, and quick on the portable target.
+constexpr u64 kDefaultMembers = 10'000;
+/// A right result lies further out once in two million times.
+constexpr double kStandardErrors = 5;
+
+bool operator==(const Tally& a, const Tally& b) {
+  static_assert(std::has_unique_object_representations_v<Totals>);
+  return std::memcmp(&a.totals, &b.totals, sizeof(Totals)) == 0 && a.bins == b.bins;
+}
+
+/// As many members as keep a check within about `tests` tests of a wall.
+u64 sample_size(const engine::Job& job, double flights_each, double tests) {
+  const double each = std::max(flights_each, 1.0) * job.model.structure.layout.faces;
+  return std::min(static_cast<u64>(std::clamp(tests / each, 1.0, 200.0)), job.members);
+}
+
+/// Santaló's formula holds for every table, in a run from the boundary measure with its doors shut.
+Check matches_santalo(engine::Job job, Backend& backend) {
+  job.model.structure = {.layout = job.model.structure.layout,
+                         .starts = billiard::StartKind::kBoundary};
+  job.model.settings.max_collisions = 100;
+  job.model.bins = 0;
+  const u64 members =
+      std::clamp<u64>(static_cast<u64>(2e7 / job.model.structure.layout.faces), 10'000, 100'000);
+  const Totals totals = backend.run(job.model, {0, members}, {}).totals;
+  const double unit = job.length_unit();
+  const Measured measured =
+      ratio_of(totals.ratios[billiard::kTimePerCollision], members).value_or(Measured{}) * unit;
+  const double expected = static_cast<double>(job.geometry.sealed.mean_free_path()) * unit;
+  const double error = measured.error.value_or(0);
+  // The skin adds a bias of its own depth.
+  const double allowed = kStandardErrors * error + static_cast<double>(job.geometry.skin) * unit;
+  return {"Santaló's formula",
+          std::abs(measured.value - expected) <= allowed && sound_members(totals.counts) == members,
+          fmt::format("mean free path {:.7g} ± {:.2g}, against {:.7g}", measured.value, error,
+                      expected)};
+}
+
+/// The back end that was asked for comes first. Under `auto` that is the GPU, however small the
+/// run.
+std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
+  std::vector<std::unique_ptr<Backend>> backends;
+  const Device device = options.device.value_or(Device::kAuto);
+  if (device == Device::kGpu || (device == Device::kAuto && gpu::survey().suggests_a_gpu()))
+    backends.push_back(engine::open_gpu(options));
+  backends.push_back(engine::open_cpu(options));
+
+  const std::vector<Isa> isas = cpu::available_isas();
+  Options other = options;
+  other.chunk = 1000 - 3;  // No multiple of a pack.
+  for (const Isa isa : isas) {
+    other.isa = isa;
+    if (isa != options.isa.value_or(isas.back()) || isas.size() == 1)
+      backends.push_back(engine::open_cpu(other));
+  }
+  return backends;
+}
+
+}  // namespace
+
+Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backend>>& backends) {
+  const reference::Reference reference(job.scene);
+  Backend& subject = *backends.front();
+  engine::Session session(job, subject.name(), static_cast<int>(backends.size()));
+  const Tally tally = session.run(subject, {0, job.members});
+  const Counts& counts = tally.totals.counts;
+  std::vector<Check>& checks = session.result().checks;
+
+  checks.push_back({"nothing lost", sound_members(counts) == job.members,
+                    fmt::format("{} lost and {} frozen of {} members", counts[Fate::kLost],
+                                counts[Fate::kFrozen], job.members)});
+  for (std::size_t i = 1; i < backends.size(); ++i) {
+    const Tally other = session.run(*backends[i], {0, job.members});
+    checks.push_back({"same bits on " + backends[i]->name(), other == tally,
+                      fmt::format("digest {:016x}", other.totals.counts.digest)});
+  }
+
+  // Orbits are inspected on the host. Their digest shows that they are the back end's own.
+  const u64 inspected = sample_size(job, job.expected_collisions(), 2e6);
+  Counts replayed;
+  const std::vector<Check> invariants = keeps_invariants(job, inspected, replayed);
+  checks.push_back(
+      {"same bits in a replay",
+       replayed.digest == subject.run(job.model, {0, inspected}, {}).totals.counts.digest,
+       fmt::format("{} members", inspected)});
+  checks.push_back(follows_reference(job, reference, sample_size(job, 100, 1e5)));
+  checks.insert(checks.end(), invariants.begin(), invariants.end());
+  checks.push_back(matches_santalo(job, subject));
+
+  session.result().estimates = estimates_of(job, tally.totals);
+  return session.finish(counts);
+}
+
+}  // namespace analysis
+
+Result validate(const Scene& scene, const Options& options) {
+  engine::Job job("validate", scene, options);
+  if (!options.members && engine::is_drawn(job.options.starts.value())) {
+    job.members = std::min(job.members, analysis::kDefaultMembers);
+  }
+  analysis::plan_observers(job);
+  return analysis::validate(job, analysis::backends_for(job.options));
+}
+
+}  // namespace carom

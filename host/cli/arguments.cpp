@@ -1,0 +1,121 @@
+#include "host/cli/arguments.hpp"
+
+// Its regular expressions take longer to build than a small run takes.
+#define CXXOPTS_NO_REGEX
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cxxopts.hpp>
+
+#include "host/io/suggest.hpp"
+
+namespace carom::cli {
+namespace {
+
+struct Flag {
+  std::string_view name;
+  std::string_view value;  ///< Empty for a switch.
+  std::string_view help;
+};
+
+constexpr auto kFlags = std::to_array<Flag>({
+    {"members", "N", "Size of the ensemble; counts may be written 1e6"},
+    {"collisions", "K", "Collisions of each member"},
+    {"time", "T", "Time of each member; the first limit reached ends it"},
+    {"start", "x,y,vx,vy", "One start; further members start next to it"},
+    {"starts", "KIND", "uniform, boundary, grid:WxH, or a CSV or .npy file"},
+    {"observe", "a,b", "boundary-map, density, flight-times, lyapunov, escape"},
+    {"bins", "WxH", "Bins of the histograms (default 128x128)"},
+    {"box", "D", "Side of a box, in arc length and in sin φ (default 0.01)"},
+    {"member", "I", "The member to replay (default 0)"},
+    {"every", "DT", "Sample in time, and not at collisions"},
+    {"set", "name=value", "Change a parameter of the scene; may be repeated"},
+    {"seed", "S", "Seed of the random starts (default 0)"},
+    {"precision", "P", "f64 (default) or f32"},
+    {"device", "D", "auto (default), cpu or gpu"},
+    {"threads", "N", "CPU threads (default all)"},
+    {"isa", "NAME", "portable, avx2 or avx512 (default the fastest)"},
+    {"chunk", "N", "Members that a thread or the GPU takes at a time"},
+    {"out", "DIR", "Write the summary, arrays and tables into this folder"},
+    {"json", "", "Print the summary as JSON, and nothing else"},
+});
+
+cxxopts::Options parser_of(const Command& command) {
+  cxxopts::Options parser(fmt::format("carom {} {}", command.name, command.operand),
+                          std::string(command.summary) + ".\n");
+  parser.custom_help("[options]").set_width(100).allow_unrecognised_options();
+  for (const Flag& flag : kFlags) {
+    if (std::ranges::find(command.options, flag.name) == command.options.end()) continue;
+    const std::string names = fmt::format("{}{}", flag.name == "members" ? "n," : "", flag.name);
+    if (flag.value.empty()) {
+      parser.add_options()(names, std::string(flag.help));
+    } else {
+      parser.add_options()(names, std::string(flag.help), cxxopts::value<std::string>(),
+                           std::string(flag.value));
+    }
+  }
+  parser.add_options()("h,help", "Print this help");
+  return parser;
+}
+
+[[noreturn]] void refuse_option(const Command& command, const std::string& word) {
+  const std::string option = word.substr(0, word.find('='));
+  if (std::ranges::any_of(
+          kFlags, [&](const Flag& flag) { return option == fmt::format("--{}", flag.name); })) {
+    throw InputError(fmt::format("{} does not apply to carom {}", option, command.name));
+  }
+  std::vector<std::string> known;
+  known.reserve(command.options.size());
+  for (const std::string_view name : command.options) known.push_back(fmt::format("--{}", name));
+  throw InputError(io::unknown("option", option, known));
+}
+
+void take(Arguments& arguments, const cxxopts::KeyValue& given) {
+  const std::string& name = given.key();
+  const std::string& text = given.value();
+  if (name == "json") {
+    arguments.json = given.as<bool>();
+  } else if (name == "out") {
+    arguments.out = text;
+  } else if (name == "set") {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos)
+      throw InputError({"--set"}, fmt::format("expected name=value, not '{}'", text));
+    arguments.settings.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  } else {
+    arguments.options.set(name, text, {"--" + name});
+  }
+}
+
+}  // namespace
+
+Scene Arguments::scene() const {
+  Scene loaded = Scene::load(operand);
+  for (const auto& [name, formula] : settings) loaded.set(name, formula);
+  return loaded;
+}
+
+Arguments parse(const Command& command, std::span<const char* const> words) try {
+  cxxopts::Options parser = parser_of(command);
+  const cxxopts::ParseResult parsed = parser.parse(static_cast<int>(words.size()), words.data());
+  if (parsed.count("help") != 0) return {.help = parser.help()};
+
+  Arguments arguments;
+  for (const std::string& word : parsed.unmatched()) {
+    if (word.starts_with('-')) refuse_option(command, word);
+    if (command.operand.empty() || !arguments.operand.empty())
+      throw InputError(fmt::format("unexpected argument '{}'", word));
+    arguments.operand = word;
+  }
+  if (arguments.operand.empty() && command.operand == "SCENE") {
+    throw InputError(fmt::format("carom {} needs a scene: a TOML file, or a name from carom show",
+                                 command.name));
+  }
+  for (const cxxopts::KeyValue& given : parsed.arguments()) take(arguments, given);
+  return arguments;
+} catch (const cxxopts::exceptions::exception& error) {
+  throw InputError(error.what());
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,177 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstdio>
+#include <iostream>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "host/cli/commands.hpp"
+
+// Times whole library calls, from the scene's text to the result, beside the textbook kernel.
+
+namespace carom::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Workload {
+  std::string name;
+  std::string scene;
+  std::vector<std::pair<std::string, std::string>> options;
+  Result (*command)(const Scene&, const Options&) = run;
+};
+
+std::vector<Workload> workloads() {
+  std::vector<Workload> all;
+  for (const BuiltinScene& scene : builtin_scenes())
+    all.push_back({std::string(scene.name), std::string(scene.name)});
+  for (const std::string scene : {"stadium", "sinai", "mushroom"}) {
+    all.push_back({scene + " boundary-map", scene, {{"observe", "boundary-map"}}});
+  }
+  for (const std::string observer : {"density", "flight-times", "lyapunov"}) {
+    all.push_back({"stadium " + observer, "stadium", {{"observe", observer}}});
+  }
+  all.push_back({"stadium timed", "stadium", {{"time", "1000"}}});
+  all.push_back({"stadium 10 collisions", "stadium", {{"collisions", "10"}}});
+  all.push_back(
+      {"mushroom portion", "mushroom", {{"start", "0.05,0.3,0.6,0.8"}, {"box", "0.05"}}, portion});
+  return all;
+}
+
+struct Target {
+  std::string name;
+  Options options;
+  std::string baseline;
+};
+
+std::vector<Target> targets(const Options& given) {
+  const Devices found = devices();
+  std::vector<Target> all;
+  Options options = given;
+  if (given.device != Device::kGpu) {
+    options.device = Device::kCpu;
+    options.threads = given.threads.value_or(1);
+    for (const Isa isa : given.isa ? std::vector{*given.isa} : found.isas) {
+      options.isa = isa;
+      all.insert(all.begin(), {std::string(name_of(isa)), options, "textbook_cpu"});
+    }
+  }
+  if (given.device == Device::kGpu || (given.device != Device::kCpu && !found.gpus.empty())) {
+    options.device = Device::kGpu;
+    all.insert(all.begin(), {"gpu", options, "textbook_gpu"});
+  }
+  return all;
+}
+
+/// The baseline's rate for each of its tables. It is a program of its own, built beside this one.
+std::map<std::string, double> baseline_rates(const std::string& program, Precision precision) {
+  const std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  std::map<std::string, double> rates;
+  if (!std::filesystem::exists(folder / program)) {
+    std::cerr << "carom: warning: the baseline " << program << " is not beside this program\n";
+    return rates;
+  }
+  // Through the environment, the shell cannot take any of the path for syntax.
+  setenv("CAROM_BASELINE", (folder / program).c_str(), 1);
+  const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(R"("$CAROM_BASELINE")", "r"), pclose);
+  for (std::array<char, 512> line{};
+       output && std::fgets(line.data(), line.size(), output.get()) != nullptr;) {
+    const Json row = Json::parse(line.data());
+    if (row.at("precision") == name_of(precision))
+      rates[row.at("table")] = row.at("collisions_per_second");
+  }
+  return rates;
+}
+
+/// Collisions a second: the best of three runs, of a size that makes start-up small.
+double rate_of(const Workload& workload, Options options) {
+  const double seconds = options.device == Device::kGpu ? 0.5 : 0.15;
+  for (const auto& [name, text] : workload.options) options.set(name, text, {"bench"});
+  options.members = 256;
+  double best = 0;
+  for (int timed = 0; timed < 3;) {
+    const Result result = workload.command(Scene::load(workload.scene), options);
+    if (!result.succeeded()) throw std::runtime_error("members were lost in " + workload.name);
+    best = std::max(best, static_cast<double>(result.counts.collisions) / result.seconds);
+    if (result.seconds < seconds) {
+      *options.members *= result.seconds < seconds / 4 ? 4 : 2;
+    } else {
+      ++timed;
+    }
+  }
+  return best;
+}
+
+class RateTable {
+ public:
+  explicit RateTable(bool as_json) : as_json_(as_json) {
+    if (!as_json_)
+      std::cout << fmt::format(kRow, "back end", "workload", "collisions/s", "textbook", "ratio");
+  }
+
+  void add(const Target& target, const std::string& workload, double rate,
+           std::optional<double> baseline) {
+    rows_.push_back({{"back_end", target.name},
+                     {"workload", workload},
+                     {"collisions_per_second", rate},
+                     {"textbook", baseline ? Json(*baseline) : Json()}});
+    if (as_json_) return;
+    std::cout << fmt::format(kRow, target.name, workload, fmt::format("{:.2e}", rate),
+                             baseline ? fmt::format("{:.2e}", *baseline) : "",
+                             baseline ? fmt::format("{:.1f}", rate / *baseline) : "")
+              << std::flush;
+  }
+
+  void finish() const {
+    if (as_json_) std::cout << rows_.dump(2) << '\n';
+  }
+
+ private:
+  static constexpr std::string_view kRow = "{:<10}{:<32}{:>12}{:>12}{:>8}\n";
+  bool as_json_;
+  Json rows_ = Json::array();
+};
+
+}  // namespace
+
+int bench_command(const Arguments& arguments) {
+  std::vector<Workload> chosen = workloads();
+  std::erase_if(chosen, [&](const Workload& w) {
+    return w.name.find(arguments.operand) == std::string::npos;
+  });
+  if (chosen.empty())
+    throw InputError(fmt::format("no workload has '{}' in its name", arguments.operand));
+
+  RateTable sheet(arguments.json);
+  std::map<std::string, std::map<std::string, double>> baselines;
+  for (const Target& target : targets(arguments.options)) {
+    if (!baselines.contains(target.baseline)) {
+      baselines[target.baseline] =
+          baseline_rates(target.baseline, target.options.precision.value_or(Precision::kF64));
+    }
+    const std::map<std::string, double>& textbook = baselines[target.baseline];
+    double product = 1;
+    double textbook_product = 1;
+    int compared = 0;
+    for (const Workload& workload : chosen) {
+      const double rate = rate_of(workload, target.options);
+      const auto baseline = textbook.find(workload.name);
+      sheet.add(target, workload.name, rate,
+                baseline == textbook.end() ? std::nullopt : std::optional(baseline->second));
+      if (baseline == textbook.end()) continue;
+      product *= rate;
+      textbook_product *= baseline->second;
+      ++compared;
+    }
+    if (compared > 1) {
+      sheet.add(target, "geometric mean", std::pow(product, 1.0 / compared),
+                std::pow(textbook_product, 1.0 / compared));
+    }
+  }
+  sheet.finish();
+  return 0;
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,102 @@
+#include "host/cli/commands.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <limits>
+
+#include "host/cli/progress_line.hpp"
+#include "host/report/csv.hpp"
+#include "host/report/folder.hpp"
+#include "host/report/json.hpp"
+#include "host/report/text.hpp"
+
+namespace carom::cli {
+namespace {
+
+constexpr std::size_t kRowsBesideAFile = 20;
+
+/// Prints before it saves, so that a full disk cannot take the numbers with it.
+int conclude(const Arguments& arguments, const Result& result,
+             const std::optional<report::Folder>& folder, bool print_text) {
+  for (const std::string& warning : result.warnings)
+    std::cerr << "carom: warning: " << warning << '\n';
+  if (arguments.json) {
+    std::cout << report::as_json(result);
+  } else if (print_text) {
+    std::cout << report::as_text(
+        result, folder ? kRowsBesideAFile : std::numeric_limits<std::size_t>::max());
+  }
+  if (folder) folder->save(result);
+  return result.succeeded() ? 0 : 1;
+}
+
+int summarise(const Arguments& arguments, Result (*command)(const Scene&, const Options&)) {
+  std::optional<report::Folder> folder;
+  std::optional<ProgressLine> progress;
+  Options options = arguments.options;
+  options.on_start = [&](const Provenance& run) {
+    if (arguments.out) folder.emplace(*arguments.out, run);
+    progress.emplace();
+  };
+  if (isatty(STDERR_FILENO) != 0) {
+    options.on_progress = [&](double share, std::uint64_t collisions) {
+      progress->show(share, collisions);
+    };
+  }
+  Result result = command(arguments.scene(), options);
+  progress.reset();
+  if (command == run && !result.arrays.empty() && !folder) {
+    result.warnings.emplace_back("histograms are kept only with --out");
+  }
+  return conclude(arguments, result, folder, true);
+}
+
+}  // namespace
+
+int run_command(const Arguments& arguments) { return summarise(arguments, run); }
+int portion_command(const Arguments& arguments) { return summarise(arguments, portion); }
+int validate_command(const Arguments& arguments) { return summarise(arguments, validate); }
+
+int trace_command(const Arguments& arguments) {
+  std::optional<report::Folder> folder;
+  std::unique_ptr<report::Draft> file;
+  std::vector<std::ostream*> streams;
+  Options options = arguments.options;
+  options.on_start = [&](const Provenance& run) {
+    if (arguments.out) {
+      file = folder.emplace(*arguments.out, run).draft("trace.csv");
+      streams.push_back(&file->stream());
+    }
+    if (!arguments.json) streams.push_back(&std::cout);
+    for (std::ostream* stream : streams) report::write_trace_header(*stream);
+  };
+  const Result result = trace(arguments.scene(), options, [&](const TraceRow& row) {
+    for (std::ostream* stream : streams) report::write_trace_row(*stream, row);
+  });
+  if (file) file->publish();
+  return conclude(arguments, result, folder, false);
+}
+
+int show_command(const Arguments& arguments) {
+  if (!arguments.operand.empty()) {
+    std::cout << Scene::load(arguments.operand).text();
+    return 0;
+  }
+  for (const BuiltinScene& scene : builtin_scenes())
+    std::cout << fmt::format("{:<20}{}\n", scene.name, scene.summary);
+  return 0;
+}
+
+int devices_command(const Arguments& /*arguments*/) {
+  const Devices found = devices();
+  std::vector<std::string_view> isas;
+  for (const Isa isa : found.isas) isas.insert(isas.begin(), name_of(isa));
+  std::cout << fmt::format("cpu  {} threads; {}\n", found.threads, fmt::join(isas, ", "));
+  for (const std::string& gpu : found.gpus) std::cout << "gpu  " << gpu << '\n';
+  if (found.gpus.empty()) std::cout << "gpu  none: " << found.why_no_gpu << '\n';
+  return 0;
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace carom::cli {
+
+/// The words of the progress line, `seconds` into a run.
+std::string describe_progress(double share, std::uint64_t collisions, double seconds);
+
+/// A line on stderr that rewrites itself, and leaves nothing behind.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(double share, std::uint64_t collisions);
+
+ private:
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  bool shown_ = false;
+};
+
+}  // namespace carom::cli

@@ -1,0 +1,64 @@
+#include "host/engine/backends.hpp"
+
+#include <algorithm>
+
+#include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/gpu/gpu_backend.hpp"
+
+namespace carom {
+namespace engine {
+
+unsigned threads_of(const Options& options) {
+  return static_cast<unsigned>(options.threads.value_or(cpu::available_threads()));
+}
+
+std::unique_ptr<Backend> open_cpu(const Options& options) {
+  const std::vector<Isa> isas = cpu::available_isas();
+  const Isa isa = options.isa.value_or(isas.back());
+  if (std::ranges::find(isas, isa) == isas.end()) {
+    throw InputError({"--isa"}, "this processor does not run " + std::string(name_of(isa)));
+  }
+  return std::make_unique<cpu::CpuBackend>(isa, threads_of(options), options.chunk.value_or(0));
+}
+
+std::unique_ptr<Backend> open_gpu(const Options& options) {
+  try {
+    return std::make_unique<gpu::GpuBackend>(gpu::open_device(0), options.chunk.value_or(0));
+  } catch (const std::runtime_error& error) {
+    throw InputError(std::string("no GPU can be used: ") + error.what());
+  }
+}
+
+bool is_worth_a_gpu(const Job& job) {
+  // Estimates: a context and a kernel take half a second, a core tests two walls a nanosecond, a
+  // start costs as much as ten collisions, and it takes hundreds of GPU threads to match a core.
+  constexpr double kStartUpSeconds = 0.5;
+  const double threads = threads_of(job.options);
+  const auto members = static_cast<double>(job.members);
+  const double tests =
+      members * (job.expected_collisions() + 10) * job.model.structure.layout.faces;
+  return members >= 200 * threads && tests / (2e9 * threads) > kStartUpSeconds;
+}
+
+std::unique_ptr<Backend> choose_backend(const Job& job, std::vector<std::string>& warnings) {
+  const Device device = job.options.device.value_or(Device::kAuto);
+  if (device == Device::kGpu) return open_gpu(job.options);
+  if (device == Device::kAuto && !job.options.isa && is_worth_a_gpu(job) &&
+      gpu::survey().suggests_a_gpu()) {
+    try {
+      return open_gpu(job.options);
+    } catch (const InputError& error) {
+      warnings.push_back(std::string("running on the CPU, as ") + error.what());
+    }
+  }
+  return open_cpu(job.options);
+}
+
+}  // namespace engine
+
+Devices devices() {
+  const gpu::Survey found = gpu::survey();
+  return {cpu::available_isas(), cpu::available_threads(), found.gpus, found.why_none};
+}
+
+}  // namespace carom

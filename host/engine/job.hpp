@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+
+#include "carom/carom.hpp"
+#include "host/scene/description.hpp"
+#include "host/table/geometry.hpp"
+#include "kernels/backend.hpp"
+
+namespace carom::engine {
+
+/// A scene and its options, checked and compiled. Commands add their observers to its model.
+struct Job {
+  /// Throws InputError.
+  Job(std::string command_name, const Scene& source, const Options& given);
+
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  std::string command;
+  std::string scene_text;
+  scene::Description scene;
+  Options options;  ///< Over the scene's own; the precision, seed and starts are always set.
+  table::Geometry geometry;
+
+  Model model;
+  std::vector<std::size_t> face_order;  ///< The index in `geometry` of each of the model's faces.
+  u64 members = 0;
+  double slowest_speed = 1, fastest_speed = 1;
+
+  double length_unit() const { return static_cast<double>(geometry.frame.unit); }
+  /// The model counts time by the path of its slowest member.
+  double time_unit() const { return length_unit() / slowest_speed; }
+  /// A particle in the scene's units.
+  Start to_scene(const billiard::Ray<double>& ray, double relative_speed) const;
+  bool observes(Observer observer) const;
+  /// About how many collisions a member takes.
+  double expected_collisions() const;
+};
+
+}  // namespace carom::engine

@@ -1,0 +1,182 @@
+#include "host/engine/starts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "host/io/columns.hpp"
+#include "host/io/suggest.hpp"
+
+namespace carom::engine {
+namespace {
+
+using billiard::StartKind;
+using table::Exact;
+
+constexpr u64 kDefaultMembers = 100'000;
+/// Sums of squared times keep their digits over this range.
+constexpr double kWidestSpeedRatio = 1e9;
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+/// A start in table units, or why it cannot be one.
+template <class Scalar>
+std::variant<billiard::GivenStart, const char*> place(const table::Geometry& geometry,
+                                                      const billiard::Table<Scalar>& walls,
+                                                      std::span<const double, 4> start) {
+  if (!std::ranges::all_of(start, [](double x) { return std::isfinite(x); }))
+    return "is not finite";
+  const table::Point velocity{start[2], start[3]};
+  const Exact speed = length(velocity);
+  if (speed == 0) return "has no velocity";
+  if (speed < 1e-100L || speed > 1e100L) return "has a speed outside 1e-100 to 1e100";
+
+  billiard::Ray<Exact> ray{geometry.frame.to_table(table::Point{start[0], start[1]}),
+                           velocity / speed};
+  if (!walls.contains(convert<Scalar>(ray.origin))) {
+    // A start typed on a wall is seldom exactly on it.
+    const table::Point on_wall = geometry.nearest_wall(ray);
+    const Exact outside = table::distance(on_wall, ray.origin);
+    if (outside > max(geometry.frame.join_distance(), 8 * geometry.skin))
+      return "lies outside the table";
+    if (outside > geometry.skin / 8) ray.origin = on_wall;
+  }
+  return billiard::GivenStart{billiard::convert_ray<double>(billiard::convert_ray<Scalar>(ray)),
+                              static_cast<double>(speed)};
+}
+
+/// `numbers` holds x, y, vx, vy for one start after another.
+void set_given(Job& job, std::span<const double> numbers,
+               const std::function<Location(std::size_t)>& where) {
+  std::vector<billiard::GivenStart>& starts = job.model.starts;
+  starts.resize(numbers.size() / 4);
+  job.model.with_system([&](const auto& system) {
+    const auto placed = [&](std::size_t i) {
+      return place(job.geometry, system.table(), numbers.subspan(4 * i).template first<4>());
+    };
+    std::size_t first_bad = starts.size();
+#pragma omp parallel for reduction(min : first_bad) if (starts.size() > 10'000)
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+      if (i > first_bad) continue;
+      const auto start = placed(i);
+      if (start.index() == 0) {
+        starts[i] = std::get<0>(start);
+      } else {
+        first_bad = i;
+      }
+    }
+    if (first_bad == starts.size()) return;
+    throw InputError(
+        where(first_bad),
+        fmt::format("the start {} {}", fmt::join(numbers.subspan(4 * first_bad, 4), ","),
+                    std::get<1>(placed(first_bad))));
+  });
+
+  const auto [slowest, fastest] =
+      std::ranges::minmax_element(starts, {}, &billiard::GivenStart::speed);
+  job.slowest_speed = slowest->speed;
+  job.fastest_speed = fastest->speed;
+  if (job.fastest_speed > kWidestSpeedRatio * job.slowest_speed) {
+    throw InputError(where(static_cast<std::size_t>(slowest - starts.begin())),
+                     "this start is over 1e9 times slower than the fastest; run them apart");
+  }
+  for (billiard::GivenStart& start : starts) start.speed /= job.slowest_speed;
+}
+
+void set_listed(Job& job, std::span<const double> numbers,
+                const std::function<Location(std::size_t)>& where) {
+  const u64 rows = numbers.size() / 4;
+  job.members = job.options.members.value_or(rows);
+  if (rows == 0 || job.members > rows) {
+    throw InputError(
+        fmt::format("{} members were asked for, but {} starts were given", job.members, rows));
+  }
+  job.model.structure.starts = StartKind::kListed;
+  set_given(job, numbers.first(4 * job.members), where);
+}
+
+void set_from_file(Job& job, const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path) && !path.has_extension() && !path.has_parent_path()) {
+    throw InputError(
+        {"--starts"},
+        fmt::format("'{}' is no file and no kind of start{}", path.string(),
+                    io::did_you_mean(path.string(), {"uniform", "boundary", "grid:WxH"})));
+  }
+  const io::Rows rows = io::read_columns(path, {"x", "y", "vx", "vy"});
+  set_listed(job, rows.values, [&](std::size_t row) { return rows.where(row); });
+}
+
+void set_grid(Job& job, const GridSize& size) {
+  const u64 cells = u64{size.width} * size.height;
+  job.members = job.options.members.value_or(cells);
+  if (job.members != cells) {
+    throw InputError(fmt::format("{} members were asked for, but the grid of starts has {}",
+                                 job.members, cells));
+  }
+  job.model.structure.starts = StartKind::kGrid;
+  job.model.settings.starts.grid = {static_cast<double>(size.width),
+                                    static_cast<double>(size.height)};
+}
+
+}  // namespace
+
+bool is_drawn(const Starts& starts) {
+  return std::holds_alternative<UniformStarts>(starts) ||
+         std::holds_alternative<BoundaryStarts>(starts);
+}
+
+void set_starts(Job& job) {
+  const table::Box& bounds = job.geometry.bounds;
+  job.model.settings.starts = {.seed = job.options.seed.value(),
+                               .low = convert<double>(bounds.low),
+                               .extent = convert<double>(bounds.high - bounds.low),
+                               .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
+  job.members = job.options.members.value_or(kDefaultMembers);
+  job.slowest_speed = job.fastest_speed = job.scene.speed;
+
+  StartKind& kind = job.model.structure.starts;
+  std::visit(
+      Overloaded{
+          [&](const UniformStarts&) { kind = StartKind::kUniform; },
+          [&](const BoundaryStarts&) { kind = StartKind::kBoundary; },
+          [&](const GridStarts& grid) { set_grid(job, grid.size); },
+          [&](const FileStarts& file) { set_from_file(job, file.path); },
+          [&](const ListedStarts& listed) {
+            set_listed(
+                job, {reinterpret_cast<const double*>(listed.rows.data()), 4 * listed.rows.size()},
+                [](std::size_t row) { return Location{fmt::format("starts[{}]", row)}; });
+          },
+          [&](const SingleStart& single) {
+            kind = StartKind::kSingle;
+            job.members = job.options.members.value_or(1);
+            set_given(job, single.start, [&](std::size_t) { return single.where; });
+          },
+      },
+      job.options.starts.value());
+}
+
+std::string describe_starts(const Job& job) {
+  return std::visit(Overloaded{
+                        [](const UniformStarts&) -> std::string { return "uniform"; },
+                        [](const BoundaryStarts&) -> std::string { return "boundary"; },
+                        [](const GridStarts& grid) {
+                          return fmt::format("grid:{}x{}", grid.size.width, grid.size.height);
+                        },
+                        [](const FileStarts& file) { return file.path.string(); },
+                        [](const ListedStarts&) -> std::string { return "listed"; },
+                        [&](const SingleStart& single) {
+                          return fmt::format("{}{}", fmt::join(single.start, ","),
+                                             job.members > 1 ? " and its neighbours" : "");
+                        },
+                    },
+                    job.options.starts.value());
+}
+
+}  // namespace carom::engine

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "host/engine/job.hpp"
+
+namespace carom::engine {
+
+/// Whether there are as many of these starts as anyone asks for, drawn from a measure.
+bool is_drawn(const Starts& starts);
+
+/// Sets a job's members, speeds and the starts of its model. Throws InputError for a start that is
+/// not in the table.
+void set_starts(Job& job);
+
+/// The starts, as an option would give them.
+std::string describe_starts(const Job& job);
+
+}  // namespace carom::engine

@@ -1,0 +1,2 @@
+add_library(carom_reference STATIC reference.cpp)
+target_link_libraries(carom_reference PUBLIC carom_table)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ostream>
+
+#include "carom/carom.hpp"
+
+// Numbers have 17 significant digits, so that they read back as the same doubles.
+
+namespace carom::report {
+
+void write_csv(std::ostream& out, const Sheet& sheet);
+
+void write_trace_header(std::ostream& out);
+void write_trace_row(std::ostream& out, const TraceRow& row);
+
+}  // namespace carom::report

@@ -1,0 +1,97 @@
+#include "host/report/folder.hpp"
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "carom/error.hpp"
+#include "host/io/file.hpp"
+#include "host/io/npy.hpp"
+#include "host/report/csv.hpp"
+#include "host/report/json.hpp"
+
+namespace carom::report {
+namespace {
+
+constexpr const char* kSummary = "summary.json";
+constexpr std::uintmax_t kLargestSummary = std::uintmax_t{4} << 30;
+
+template <class T>
+void write_npy(Draft& file, const std::vector<std::size_t>& shape, const std::vector<T>& values) {
+  const std::string_view integer = sizeof(T) == 1 ? "|b1" : "<u8";
+  file.stream() << io::npy_header(std::is_floating_point_v<T> ? "<f8" : integer, shape);
+  file.stream().write(reinterpret_cast<const char*>(values.data()),
+                      static_cast<std::streamsize>(values.size() * sizeof(T)));
+  file.publish();
+}
+
+}  // namespace
+
+std::string file_of(const Array& array) { return array.name + ".npy"; }
+std::string file_of(const Array& array, const Axis& axis) {
+  return array.name + "." + axis.name + ".npy";
+}
+
+Draft::Draft(std::filesystem::path path)
+    : path_(std::move(path)),
+      draft_path_(path_.string() + "." + std::to_string(getpid()) + ".part"),
+      stream_(draft_path_, std::ios::binary) {}
+
+Draft::~Draft() {
+  std::error_code already_published;
+  std::filesystem::remove(draft_path_, already_published);
+}
+
+void Draft::publish() {
+  stream_.close();
+  if (!stream_)
+    throw std::runtime_error("cannot write " + path_.string() + ": " + std::strerror(errno));
+  std::filesystem::rename(draft_path_, path_);
+}
+
+Folder::Folder(std::filesystem::path path, const Provenance& run) : path_(std::move(path)) {
+  const Location where{path_.string()};
+  std::error_code error;
+  holds_this_run_ = std::filesystem::exists(path_ / kSummary, error);
+  if (holds_this_run_ &&
+      inputs_of_summary(io::read_file(path_ / kSummary, kLargestSummary)) != run.inputs) {
+    throw InputError(where,
+                     "this folder holds the results of another run; choose another, or delete it");
+  }
+  std::filesystem::create_directories(path_, error);
+  if (error) throw InputError(where, "cannot make this folder: " + error.message());
+  if (access(path_.c_str(), W_OK) != 0)
+    throw InputError(where, std::string("cannot write here: ") + std::strerror(errno));
+}
+
+std::unique_ptr<Draft> Folder::draft(const std::string& name) const {
+  const std::filesystem::path file = path_ / name;
+  if (!holds_this_run_ && std::filesystem::exists(file)) {
+    std::filesystem::path aside = file;
+    while (std::filesystem::exists(aside)) aside += "~";
+    std::filesystem::rename(file, aside);
+  }
+  return std::make_unique<Draft>(file);
+}
+
+void Folder::save(const Result& result) const {
+  for (const Array& array : result.arrays) {
+    std::vector<std::size_t> shape;
+    for (const Axis& axis : array.axes) {
+      write_npy(*draft(file_of(array, axis)), {axis.edges.size()}, axis.edges);
+      shape.push_back(axis.edges.size() - 1);
+    }
+    std::visit([&](const auto& values) { write_npy(*draft(file_of(array)), shape, values); },
+               array.values);
+  }
+  for (const Sheet& sheet : result.sheets) {
+    const auto file = draft(sheet.name + ".csv");
+    write_csv(file->stream(), sheet);
+    file->publish();
+  }
+  const auto summary = draft(kSummary);
+  summary->stream() << as_json(result);
+  summary->publish();
+}
+
+}  // namespace carom::report

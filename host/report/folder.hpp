@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <memory>
+
+#include "carom/result.hpp"
+
+namespace carom::report {
+
+std::string file_of(const Array& array);
+std::string file_of(const Array& array, const Axis& axis);
+
+/// A file that appears whole or not at all.
+class Draft {
+ public:
+  explicit Draft(std::filesystem::path path);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  std::ostream& stream() { return stream_; }
+  /// Throws std::runtime_error if any of it could not be written.
+  void publish();
+
+ private:
+  std::filesystem::path path_, draft_path_;
+  std::ofstream stream_;
+};
+
+/// The folder of a run's results.
+class Folder {
+ public:
+  /// Creates it. Throws InputError if that fails, or if it holds the results of other inputs.
+  Folder(std::filesystem::path path, const Provenance& run);
+
+  /// A file of that name that is not this run's own is first moved aside, to a name ending in ~.
+  std::unique_ptr<Draft> draft(const std::string& name) const;
+  /// Writes the arrays and sheets, and then summary.json.
+  void save(const Result& result) const;
+
+ private:
+  std::filesystem::path path_;
+  bool holds_this_run_ = false;
+};
+
+}  // namespace carom::report

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "carom/error.hpp"
+#include "carom/options.hpp"
+#include "carom/result.hpp"
+#include "carom/scene.hpp"
+
+// The commands, as the command line calls them. Each throws InputError for bad input before it
+// does any work, and std::runtime_error if a device fails.
+
+namespace carom {
+
+std::string_view version();
+
+/// Advances an ensemble, and gives its statistics and histograms.
+Result run(const Scene& scene, const Options& options = {});
+
+/// A collision, with the velocity after it, or a sample in flight.
+struct TraceRow {
+  double t, x, y, vx, vy;
+  int obstacle;  ///< −1 in flight, where the two that follow are NaN.
+  double arc_length, sin_phi;
+};
+
+/// Replays one member of the `run` with the same options, bit for bit.
+Result trace(const Scene& scene, const Options& options,
+             const std::function<void(const TraceRow&)>& on_row);
+
+/// The share of the boundary map, and of the flow, that an orbit visits.
+Result portion(const Scene& scene, const Options& options);
+
+/// Checks the back ends against each other, the wide-precision reference, and closed forms.
+Result validate(const Scene& scene, const Options& options = {});
+
+struct Devices {
+  std::vector<Isa> isas;  ///< Fastest last.
+  unsigned threads = 1;
+  std::vector<std::string> gpus;
+  std::string why_no_gpu;
+};
+
+Devices devices();
+
+}  // namespace carom

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace carom {
+
+struct Estimate {
+  std::string name;
+  double value = 0;
+  std::optional<double> error;  ///< One standard error; none for a single member.
+  std::string unit;
+  std::string note;
+};
+
+/// Every member is counted once, from `completed` to `frozen`.
+struct MemberCounts {
+  std::uint64_t members = 0;
+  std::uint64_t collisions = 0;
+  std::uint64_t completed = 0;
+  std::uint64_t escaped = 0;
+  std::uint64_t capped = 0;
+  std::uint64_t pinned = 0;
+  std::uint64_t lost = 0;
+  std::uint64_t frozen = 0;
+  std::uint64_t corners = 0;
+};
+
+struct Axis {
+  std::string name;
+  std::vector<double> edges;  ///< One more than it has bins.
+};
+
+/// A histogram, in C order, with its slowest axis first.
+struct Array {
+  std::string name;
+  std::string unit;
+  std::vector<Axis> axes;
+  std::variant<std::vector<std::uint64_t>, std::vector<double>, std::vector<std::uint8_t>> values;
+};
+
+struct Sheet {
+  std::string name;
+  std::vector<std::string> columns;
+  std::vector<std::vector<double>> rows;
+};
+
+struct Check {
+  std::string name;
+  bool passed = false;
+  std::string detail;
+};
+
+/// What it takes to repeat a run.
+struct Provenance {
+  std::string version;
+  std::string command;
+  std::string device;
+  std::string precision;
+  std::uint64_t seed = 0;
+  std::string starts;
+  std::optional<std::uint64_t> collisions;
+  std::optional<double> time;
+  std::string scene;
+  std::string scene_text;
+  std::map<std::string, double> parameters;
+  std::string inputs;  ///< A hash of all that decides the results.
+};
+
+struct Result {
+  MemberCounts counts;
+  std::vector<Estimate> estimates;
+  std::vector<Array> arrays;
+  std::vector<Sheet> sheets;
+  std::vector<Check> checks;
+  std::vector<std::string> warnings;
+  std::string digest;  ///< A hash of every member's final state.
+  double seconds = 0;
+  Provenance provenance;
+
+  // Each throws std::out_of_range if there is none of that name.
+  const Estimate& estimate(std::string_view name) const;
+  const Array& array(std::string_view name) const;
+  const Sheet& sheet(std::string_view name) const;
+
+  /// No member was lost or frozen, and every check passed.
+  bool succeeded() const;
+};
+
+}  // namespace carom
