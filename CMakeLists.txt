@@ -3,7 +3,6 @@ project(carom VERSION 0.1.0 LANGUAGES CXX)
 
 option(CAROM_CUDA "Build the GPU back end, if there is a CUDA toolkit" ON)
 option(CAROM_TESTS "Build the tests" ON)
-option(CAROM_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -26,7 +25,6 @@ target_include_directories(carom_settings INTERFACE include .)
 target_link_libraries(carom_settings INTERFACE fmt::fmt-header-only)
 # A product is fused only where the source says fma: equal bits on every target depend on it.
 set(flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-          $<$<BOOL:${CAROM_WERROR}>:-Werror>
           $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # It misreads std::variant.
 target_compile_options(carom_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
@@ -42,6 +40,5 @@ add_subdirectory(bench)
 
 if(CAROM_TESTS)
   enable_testing()
-  find_package(GTest REQUIRED)
   add_subdirectory(tests)
 endif()

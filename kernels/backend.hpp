@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <functional>
 #include <string>
 #include <variant>
@@ -47,6 +48,12 @@ struct Tally {
   Tally(const Model& model, const MemberRange& members)
       : bins(model.bins),
         marks(model.bitmap_words * (model.bitmap_per_member ? members.count : 1)) {}
+
+  bool operator==(const Tally& other) const {
+    static_assert(std::has_unique_object_representations_v<Totals>);
+    return std::memcmp(&totals, &other.totals, sizeof totals) == 0 && bins == other.bins &&
+           marks == other.marks;
+  }
 
   Totals totals;
   std::vector<u64> bins;

@@ -1,5 +1,20 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+if(NOT CAROM_HAS_CUDA)
+  list(FILTER sources EXCLUDE REGEX nvrtc_test)
+endif()
 add_executable(carom_tests ${sources})
 target_link_libraries(carom_tests PRIVATE
-  carom_cli carom_formula carom_standalone GTest::gmock_main nlohmann_json::nlohmann_json)
-add_test(NAME carom_tests COMMAND carom_tests)
+  carom_cli carom_formula carom_standalone GTest::gmock_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+# The tests spend their time in the library, and compile twice as fast like this.
+target_compile_options(carom_tests PRIVATE -O1)
+target_compile_definitions(carom_tests PRIVATE CAROM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+add_dependencies(carom_tests carom)
+
+# With its data inside, the program runs on any machine that it is copied to.
+file(GLOB data CONFIGURE_DEPENDS data/*.json)
+carom_embed(carom_tests reference_data "${CMAKE_CURRENT_SOURCE_DIR}/data" ${data})
+
+gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

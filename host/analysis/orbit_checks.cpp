@@ -17,9 +17,9 @@ using engine::Leg;
 using table::Exact;
 using table::Point;
 
-/// How far, in skins, a reference orbit's neighbours start from it: more than rounding adds up to
-/// within the horizon.
-constexpr double kNeighbourDistance = 16;
+/// How far, in skins, a reference orbit's neighbours start from it: as far as one collision can
+/// displace an orbit, which it does at a wall that sealing has moved.
+constexpr double kNeighbourDistance = 8;
 /// Neighbours this far apart, in table units, no longer behave alike.
 constexpr double kHorizon = 1e-2;
 constexpr int kMostCompared = 100;
@@ -28,43 +28,70 @@ double separation(const Ray<Wide>& a, const Ray<Wide>& b) {
   return static_cast<double>(length(a.origin - b.origin) + length(a.direction - b.direction));
 }
 
-/// A reference orbit and four neighbours, whose spread is the error that chaos allows.
+/// A reference orbit and four neighbours, whose spread is the error that chaos allows. They mark
+/// the axes of an ellipse of errors, which each flight widens by the error of one more collision.
 class Bundle {
  public:
   Bundle(const reference::Reference& reference, const Ray<double>& start, Exact skin)
       : reference_(reference),
         doubt_(4 * sqrt(skin)),
-        allowed_(kNeighbourDistance * static_cast<double>(skin)) {
-    centre_ = convert_ray<Wide>(start);
+        fresh_error_(kNeighbourDistance * skin),
+        centre_(convert_ray<Wide>(start)) {
     centre_.direction = normalized(centre_.direction);
-    // The neighbours start in mid-flight, where there is room beside the orbit.
-    const Vec2<Wide> middle = centre_.at(reference.next(centre_).length / 2);
-    const Vec2<Wide> aside = Wide{allowed_} * left_of(centre_.direction);
-    neighbours_ = {{{middle + aside, centre_.direction},
-                    {middle - aside, centre_.direction},
-                    {middle, normalized(centre_.direction + aside)},
-                    {middle, normalized(centre_.direction - aside)}}};
+    neighbours_.fill(centre_);
   }
 
   /// False once the orbit can no longer be predicted.
   bool advance() {
     const reference::Collision collision = reference_.next(centre_);
+    widen_at(collision.length / 2);
     centre_ = collision.after;
+    ++collisions_;
+    spread_ = 0;
     for (Ray<Wide>& neighbour : neighbours_) {
       const reference::Collision beside = reference_.next(neighbour);
       if (beside.face != collision.face) return false;
       neighbour = beside.after;
-      allowed_ = std::max(allowed_, separation(neighbour, centre_));
+      spread_ = std::max(spread_, separation(neighbour, centre_));
     }
-    return allowed_ < kHorizon && !collision.face->is_door && !is_doubtful(collision.face->curve);
+    return allowed() < kHorizon && !collision.face->is_door && !is_doubtful(collision.face->curve);
   }
 
   /// How much of the allowed error a state uses.
   double share_used(const Ray<double>& ray) const {
-    return separation(convert_ray<Wide>(ray), centre_) / allowed_;
+    return separation(convert_ray<Wide>(ray), centre_) / allowed();
   }
 
  private:
+  /// The ellipse adds errors as squares. At worst they all point the same way.
+  double allowed() const { return spread_ * std::sqrt(2.0 * (collisions_ + 1)); }
+
+  /// Places the neighbours anew in mid-flight, where there is room beside the orbit.
+  void widen_at(Wide time) {
+    const Ray<Wide> middle{centre_.at(time), centre_.direction};
+    const Vec2<Wide> aside = left_of(middle.direction);
+    Wide shifts = fresh_error_ * fresh_error_;
+    Wide turns = shifts;
+    Wide mixed = 0;
+    for (const Ray<Wide>& neighbour : neighbours_) {
+      const Wide shift = dot(neighbour.at(time) - middle.origin, aside);
+      const Wide turn = dot(neighbour.direction, aside);
+      shifts += shift * shift / 2;
+      turns += turn * turn / 2;
+      mixed += shift * turn / 2;
+    }
+    // The columns of the Cholesky factor.
+    const Wide shift = sqrt(shifts);
+    const Wide turn = mixed / shift;
+    const Wide free_turn = sqrt(max(turns - turn * turn, Wide{0}));
+    const auto beside = [&](Wide by_shift, Wide by_turn) {
+      return Ray<Wide>{middle.origin + by_shift * aside,
+                       normalized(middle.direction + by_turn * aside)};
+    };
+    neighbours_ = {beside(shift, turn), beside(-shift, -turn), beside(0, free_turn),
+                   beside(0, -free_turn)};
+  }
+
   /// Within √τ of grazing or of a joint, the rules that stop leaks may take another turn.
   bool is_doubtful(const table::Curve& wall) const {
     const Ray<Exact> ray = convert_ray<Exact>(centre_);
@@ -77,7 +104,9 @@ class Bundle {
 
   const reference::Reference& reference_;
   Exact doubt_;
-  double allowed_;
+  Wide fresh_error_;
+  double spread_ = 0;
+  int collisions_ = 0;
   Ray<Wide> centre_;
   std::array<Ray<Wide>, 4> neighbours_;
 };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "host/analysis/ensemble.hpp"
 #include "host/analysis/orbit_checks.hpp"
@@ -23,11 +22,6 @@ namespace {
 constexpr u64 kDefaultMembers = 10'000;
 /// A right result lies further out once in two million times.
 constexpr double kStandardErrors = 5;
-
-bool operator==(const Tally& a, const Tally& b) {
-  static_assert(std::has_unique_object_representations_v<Totals>);
-  return std::memcmp(&a.totals, &b.totals, sizeof(Totals)) == 0 && a.bins == b.bins;
-}
 
 /// As many members as keep a check within about `tests` tests of a wall.
 u64 sample_size(const engine::Job& job, double flights_each, double tests) {

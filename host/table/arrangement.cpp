@@ -67,7 +67,11 @@ class Cutter {
     for (Cut to : cuts) {
       if (vertex[to.point] == vertex[from.point]) continue;
       if (vertex[to.point] == last_vertex) to.place = 1;
-      add_span({{curve.slice(from.place, to.place), vertex[from.point], vertex[to.point]}, piece});
+      const std::size_t begin = vertex[from.point];
+      const std::size_t end = vertex[to.point];
+      const Curve slice = curve.slice(from.place, to.place);
+      add_span(
+          {{slice.with_ends(points_[begin], points_[end], reach_.touch / 16), begin, end}, piece});
       from = to;
     }
   }

@@ -20,7 +20,8 @@ struct Face {
 
 struct Corner {
   Face face;
-  Exact opening;  ///< The free angle between the face and the next.
+  Exact opening;         ///< The free angle between the face and the next.
+  bool pinched = false;  ///< Whether two solids touch there, with more free space beyond.
 };
 
 /// The faces around one region or one island, in order.

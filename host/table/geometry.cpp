@@ -11,7 +11,7 @@ namespace carom::table {
 namespace {
 
 /// The least radius, in skins: below it a circle's normals lose most of their digits.
-constexpr Exact kLeastRadius = 64;
+constexpr Exact kLeastRadius = 128;
 /// The least mean free path, in skins: the walls' skins then bias results by under a thousandth.
 constexpr Exact kLeastFreePath = 1000;
 
@@ -41,6 +41,16 @@ void refuse_small_circles(const scene::Description& scene, const Drawing& drawin
   }
 }
 
+[[noreturn]] void refuse_tangle(const scene::Description& scene, const Drawing& drawing,
+                                const Point& place, Exact skin) {
+  const Piece& nearest = *std::ranges::min_element(drawing.pieces, {}, [&](const Piece& piece) {
+    return distance(piece.curve.nearest(place), place);
+  });
+  throw InputError(scene.obstacles[nearest.obstacle].where,
+                   fmt::format("the walls that meet at {} overlap, or lie too close together {}",
+                               drawing.frame.describe(place), remedy(skin)));
+}
+
 }  // namespace
 
 Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(skin_depth) {
@@ -49,10 +59,14 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
   refuse_flat_arcs(scene, drawing, skin);
   refuse_small_circles(scene, drawing, skin);
 
-  for (const Loop& loop : bound_region(scene, drawing, skin)) {
-    for (const Corner& corner : loop) add(drawn, corner.face);
-    const std::vector<Face> ring = seal(loop, skin);
-    faces.insert(faces.end(), ring.begin(), ring.end());
+  try {
+    for (const Loop& loop : bound_region(scene, drawing, skin)) {
+      for (const Corner& corner : loop) add(drawn, corner.face);
+      const std::vector<Face> ring = seal(loop, skin);
+      faces.insert(faces.end(), ring.begin(), ring.end());
+    }
+  } catch (const Tangle& tangle) {
+    refuse_tangle(scene, drawing, tangle.where, skin);
   }
   for (const Face& face : faces) add(sealed, face);
   if (faces.empty() || sealed.mean_free_path() < kLeastFreePath * skin) {

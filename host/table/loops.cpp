@@ -35,7 +35,7 @@ Step next_link(const std::vector<Link>& links, const Link& arriving, const Verte
     if (angle <= 0) angle += kFullTurn;
     if (angle < least) {
       least = angle;
-      best = {link, angle - bend};
+      best = {link, angle - bend, vertex.leaving.size() > 1};
     }
   }
   return best;
@@ -61,7 +61,7 @@ std::vector<std::vector<Step>> trace_loops(const std::vector<Link>& links) {
       if (taken[link]) throw Tangle(links[link].curve.from);
       taken[link] = true;
       const Step next = next_link(links, links[link], vertices[links[link].to]);
-      loop.push_back({link, next.opening});
+      loop.push_back({link, next.opening, next.pinched});
       link = next.link;
     }
   }

@@ -18,6 +18,7 @@ struct Step {
   std::size_t link;
   /// The angle, on the left, between this link and the next: 0 in a cusp, 2π around a free end.
   Exact opening;
+  bool pinched;  ///< Whether other loops, or this one again, pass through that vertex.
 };
 
 /// Walls that meet in a way that has no inside and outside.

@@ -24,7 +24,8 @@ class Region {
         frame_(drawing.frame),
         pieces_(drawing.pieces),
         outlines_(find_outlines(pieces_)),
-        walls_(arrange(pieces_, {max(frame_.join_distance(), 2 * skin), 2 * skin})),
+        reach_{max(frame_.join_distance(), 2 * skin), 2 * skin},
+        walls_(arrange(pieces_, reach_)),
         gaps_(scene, drawing),
         owners_(pieces_.size()) {
     for (std::size_t i = 0; i < outlines_.size(); ++i) {
@@ -68,7 +69,7 @@ class Region {
     std::vector<Loop> loops;
     for (const std::vector<Step>& steps : trace_loops(links)) {
       Loop& loop = loops.emplace_back();
-      for (const Step& step : steps) loop.push_back({faces[step.link], step.opening});
+      for (const Step& step : steps) loop.push_back({faces[step.link], step.opening, step.pinched});
     }
     return loops;
   }
@@ -146,20 +147,14 @@ class Region {
     }
   }
 
-  /// For each outline that runs along a stack: +1 if its inside is on the left, −1 if on the right.
+  /// For each outline that runs along a stack: +1 if its inside is on the left, −1 if on the right,
+  /// and 0 if it runs there and back.
   std::map<std::size_t, int> windings(std::size_t stack) const {
     std::map<std::size_t, int> found;
     for (const std::size_t i : walls_.stacks[stack]) {
       const Span& span = walls_.spans[i];
-      const auto& owner = owners_[span.piece];
-      if (owner &&
-          !found.emplace(owner->outline, owner->inside_on_left == span.along_stack ? 1 : -1)
-               .second) {
-        throw InputError(
-            where(span.piece),
-            fmt::format("the outline runs back over itself at {}, or is too thin there "
-                        "for this precision",
-                        frame_.describe(span.curve.at(0.5L))));
+      if (const auto& owner = owners_[span.piece]) {
+        found[owner->outline] += owner->inside_on_left == span.along_stack ? 1 : -1;
       }
     }
     return found;
@@ -169,13 +164,20 @@ class Region {
     std::vector<Sides> sides(walls_.stacks.size());
     for (std::size_t stack = 0; stack < sides.size(); ++stack) {
       const std::map<std::size_t, int> along = windings(stack);
-      const Point middle = walls_.spans[walls_.stacks[stack].front()].curve.at(0.5L);
+      const Curve& curve = walls_.spans[walls_.stacks[stack].front()].curve;
+      const Point middle = curve.at(0.5L);
       for (std::size_t i = 0; i < outlines_.size(); ++i) {
-        const auto winding = along.find(i);
-        const bool runs_along = winding != along.end();
-        const bool left_inside = runs_along ? winding->second > 0 : outlines_[i].encloses(middle);
-        sides[stack].left &= left_inside == lives_inside_[i];
-        sides[stack].right &= (left_inside != runs_along) == lives_inside_[i];
+        Sides inside;
+        if (const auto winding = along.find(i); winding == along.end()) {
+          inside.left = inside.right = outlines_[i].encloses(middle);
+        } else if (winding->second == 0) {
+          inside.left = inside.right =
+              outlines_[i].encloses(middle + 3 * reach_.end * curve.normal_at(0.5L));
+        } else {
+          inside = {winding->second > 0, winding->second < 0};
+        }
+        sides[stack].left &= inside.left == lives_inside_[i];
+        sides[stack].right &= inside.right == lives_inside_[i];
       }
     }
     return sides;
@@ -185,6 +187,7 @@ class Region {
   const Frame& frame_;
   const std::vector<Piece>& pieces_;
   std::vector<Outline> outlines_;
+  MeetingReach reach_;
   Arrangement walls_;
   Gaps gaps_;
   std::vector<std::optional<Owner>> owners_;
@@ -195,17 +198,7 @@ class Region {
 
 std::vector<Loop> bound_region(const scene::Description& scene, const Drawing& drawing,
                                Exact skin) {
-  try {
-    return Region(scene, drawing, skin).loops();
-  } catch (const Tangle& tangle) {
-    const Piece& nearest = *std::ranges::min_element(drawing.pieces, {}, [&](const Piece& piece) {
-      return distance(piece.curve.nearest(tangle.where), tangle.where);
-    });
-    throw InputError(scene.obstacles[nearest.obstacle].where,
-                     fmt::format("the walls that meet at {} cross or overlap, so that inside and "
-                                 "outside cannot be told apart",
-                                 drawing.frame.describe(tangle.where)));
-  }
+  return Region(scene, drawing, skin).loops();
 }
 
 }  // namespace carom::table

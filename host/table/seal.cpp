@@ -4,10 +4,14 @@
 #include <cmath>
 #include <list>
 
+#include "host/table/loops.hpp"
+
 namespace carom::table {
 namespace {
 
 constexpr Exact kSharp = kHalfTurn / 18;
+
+bool is_thin(const Corner& corner) { return corner.pinched || corner.opening > kFullTurn - kSharp; }
 
 /// A face that closes a loop, after `before`. It takes up no arc length.
 Face bridge(const Face& before, const Point& to) {
@@ -22,28 +26,41 @@ Face bridge(const Face& before, const Point& to) {
           0};
 }
 
+bool is_smooth(const Corner& corner) { return abs(corner.opening - kHalfTurn) < kSharp / 2; }
+
 /// Where two faces meet once each has moved out by its shift.
-Point mitre(const Curve& before, Exact before_shift, const Curve& after, Exact after_shift) {
-  const Point a = before.normal_at(1);
-  const Point b = after.normal_at(0);
-  const Exact skew = cross(a, b);
-  // Nearly parallel faces would meet far away, so they bend to meet here.
-  if (abs(skew) < std::sin(kSharp) / 2) {
-    return fma(max(before_shift, after_shift), normalized(a + b), before.to);
+Point mitre(const Corner& corner, Exact shift, const Curve& next, Exact next_shift) {
+  const Curve& curve = corner.face.curve;
+  const Point a = curve.normal_at(1);
+  const Point b = next.normal_at(0);
+  if (is_smooth(corner)) return fma(shift, normalized(a + b), curve.to);
+  return curve.to + (next_shift * left_of(a) - shift * left_of(b)) / cross(a, b);
+}
+
+/// How far each face moves out. Faces that join smoothly move together, or they would not meet.
+std::vector<Exact> shifts_of(const Loop& loop, Exact skin) {
+  const std::size_t count = loop.size();
+  std::vector<Exact> shifts(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (loop[i].face.is_two_sided || is_thin(loop[i])) shifts[i] = 2 * skin;
+    if (is_thin(loop[i])) shifts[(i + 1) % count] = 2 * skin;
   }
-  return before.to + (after_shift * left_of(a) - before_shift * left_of(b)) / skew;
+  const auto share = [&](std::size_t step) {
+    const std::size_t i = step % count;
+    const std::size_t next = (step + 1) % count;
+    if (is_smooth(loop[i])) shifts[i] = shifts[next] = max(shifts[i], shifts[next]);
+  };
+  for (std::size_t step = 0; step < 2 * count; ++step) share(step);
+  for (std::size_t step = 2 * count; step > 0; --step) share(step);
+  return shifts;
 }
 
 /// Moves thin walls out and joins the faces again, but for wedges, whose cuts will join them.
 Loop thicken(const Loop& loop, Exact skin) {
   const std::size_t count = loop.size();
-  std::vector<Exact> shifts(count);
+  const std::vector<Exact> shifts = shifts_of(loop, skin);
   std::vector<Curve> moved(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Exact widest = max(loop[i].opening, loop[(i + count - 1) % count].opening);
-    shifts[i] = loop[i].face.is_two_sided || widest > kFullTurn - kSharp ? 2 * skin : 0;
-    moved[i] = loop[i].face.curve.shifted_left(shifts[i]);
-  }
+  for (std::size_t i = 0; i < count; ++i) moved[i] = loop[i].face.curve.shifted_left(shifts[i]);
 
   std::vector<Curve> ends = moved;
   const auto is_bevelled = [&](std::size_t i) {
@@ -52,14 +69,16 @@ Loop thicken(const Loop& loop, Exact skin) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t next = (i + 1) % count;
     if (loop[i].opening < kSharp || is_bevelled(i)) continue;
-    ends[i].to = ends[next].from =
-        mitre(loop[i].face.curve, shifts[i], loop[next].face.curve, shifts[next]);
+    ends[i].to = ends[next].from = mitre(loop[i], shifts[i], loop[next].face.curve, shifts[next]);
   }
 
   Loop thick;
   for (std::size_t i = 0; i < count; ++i) {
     thick.push_back(loop[i]);
     Face& face = thick.back().face;
+    const Point chord = moved[i].to - moved[i].from;
+    if (!moved[i].is_circle() && dot(ends[i].to - ends[i].from, chord) <= 0)
+      throw Tangle(ends[i].to);
     face.curve = moved[i].with_ends(ends[i].from, ends[i].to, skin / 8);
     if (is_bevelled(i)) thick.push_back({bridge(face, ends[(i + 1) % count].from), kHalfTurn});
   }

@@ -36,7 +36,10 @@ struct Avx2::Ops<double> {
   static CAROM_FN Mask uniform_mask(bool value) { return _mm256_set1_epi64x(value ? -1 : 0); }
   static CAROM_FN bool any(Mask mask) { return _mm256_testz_si256(mask, mask) == 0; }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
-    return _mm256_blendv_pd(if_false, if_true, _mm256_castsi256_pd(mask));
+    // For the intrinsic, GCC 12 first compares the mask with zero.
+    Vector chosen;
+    asm("vblendvpd %3, %2, %1, %0" : "=x"(chosen) : "x"(if_false), "xm"(if_true), "x"(mask));
+    return chosen;
   }
 
   /// AVX2 permutes only floats by a variable, so a double moves as its two halves.
@@ -77,7 +80,9 @@ struct Avx2::Ops<float> {
   static CAROM_FN Mask uniform_mask(bool value) { return Ops<double>::uniform_mask(value); }
   static CAROM_FN bool any(Mask mask) { return Ops<double>::any(mask); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
-    return _mm256_blendv_ps(if_false, if_true, _mm256_castsi256_ps(mask));
+    Vector chosen;
+    asm("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(if_false), "xm"(if_true), "x"(mask));
+    return chosen;
   }
 
   static CAROM_FN Vector lookup_short(const float* column, Vector row) {

@@ -27,7 +27,7 @@ struct PackMask {
   using Ops = typename Isa::template Ops<T>;
   static constexpr int kParts = kLanes / Ops::kWidth;
 
-  typename Ops::Mask part[kParts];
+  mutable typename Ops::Mask part[kParts];
 
   PackMask() = default;
   CAROM_FN explicit PackMask(bool value) {
@@ -61,7 +61,8 @@ struct Pack {
   using Mask = PackMask<T, kLanes, Isa>;
   static constexpr int kParts = kLanes / Ops::kWidth;
 
-  typename Ops::Vector part[kParts];
+  // GCC keeps a const local in memory, and copies it piecemeal, unless it has a mutable member.
+  mutable typename Ops::Vector part[kParts];
 
   Pack() = default;
   /// Implicit, so that a table's numbers mix with packs in a formula.

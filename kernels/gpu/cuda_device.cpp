@@ -80,10 +80,9 @@ class CudaDevice : public Device {
     loaded_source_ = source;
   }
 
-  /// Three blocks must fit on a multiprocessor, or too few warps hide the latency of a collision.
   u32 shared_bins() const override {
-    const std::size_t bytes =
-        properties_.sharedMemPerMultiprocessor / 3 - properties_.reservedSharedMemPerBlock;
+    const std::size_t bytes = properties_.sharedMemPerMultiprocessor / kBlocksPerProcessor -
+                              properties_.reservedSharedMemPerBlock;
     return static_cast<u32>(std::min(bytes, properties_.sharedMemPerBlockOptin) / sizeof(u32));
   }
 

@@ -5,6 +5,8 @@
 namespace carom::gpu {
 
 constexpr int kBlockSize = 256;
+/// Enough warps to hide the latency of a collision, with 80 registers for each thread.
+constexpr int kBlocksPerProcessor = 3;
 
 /// What one launch of the kernel works on. All pointers are to device memory.
 struct Launch {

@@ -22,7 +22,7 @@ constexpr std::string_view kTemplate = R"(#include "carom/billiard/billiard.hpp"
 using namespace carom;
 using Scalar = {scalar};
 
-extern "C" __global__ void __launch_bounds__(gpu::kBlockSize) {name}(
+extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, gpu::kBlocksPerProcessor) {name}(
     const __grid_constant__ gpu::Launch launch, const __grid_constant__ billiard::Settings settings,
     const __grid_constant__ gpu::HotWords<Scalar, {hot_words}> hot) {{
   const u32 structure[] = {{{structure}}};

@@ -40,6 +40,7 @@ template <class Scalar, class Real>
 CAROM_FN Departure<Real> depart(const Table<Scalar>& table, const Real& arc_length,
                                 const Real& sine) {
   IndexOf<Real> face(0);
+  CAROM_ROLLED
   for (int i = 0; i < table.faces(); ++i) {
     const auto within =
         arc_length >= table.get(Column::kArcBegin, i) && arc_length < table.get(Column::kArcEnd, i);

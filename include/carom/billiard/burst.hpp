@@ -49,7 +49,7 @@ CAROM_FN Burst<Real> fly(const Table<Scalar>& table, const Stops& stops, const R
     if constexpr (!kLockstep) {
       collides = flying;
       if (stops.at_time) {
-        const Real room = max(budget.path - burst.clock, Real(0));
+        const Real room = not_negative(budget.path - burst.clock);
         collides = flying && length <= room;
         burst.out_of_time = burst.out_of_time || (flying && !collides);
         length = min(length, room);

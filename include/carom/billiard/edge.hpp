@@ -38,6 +38,7 @@ struct Edge {
 template <class Scalar, class Real>
 CAROM_FN MaskOf<Real> enclosed(const Edge<Scalar>* edges, int count, const Vec2<Real>& p) {
   MaskOf<Real> inside(false);
+  CAROM_ROLLED
   for (int i = 0; i < count; ++i) inside = inside != edges[i].is_right_of(p);
   return inside;
 }
@@ -46,6 +47,7 @@ template <class Scalar, class Real>
 CAROM_FN MaskOf<Real> near(const Edge<Scalar>* edges, int count, const Vec2<Real>& p,
                            Scalar margin) {
   MaskOf<Real> found(false);
+  CAROM_ROLLED
   for (int i = 0; i < count; ++i) found = found || edges[i].is_near(p, margin);
   return found;
 }

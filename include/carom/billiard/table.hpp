@@ -48,7 +48,7 @@ class Table {
     search(LineShapes<Scalar>{}, cursor, ray, line);
     // A particle in a wall's skin hits it at once. Going back in time would throw it far along a
     // wall that it grazes.
-    Hit<Real> hit{max(line.gap / line.approach, Real(0)), line.face};
+    Hit<Real> hit{not_negative(line.gap / line.approach), line.face};
     search(CurveShapes<Scalar>{}, cursor, ray, hit);
     return hit;
   }

@@ -18,12 +18,16 @@
 #define CAROM_BUILTIN(name) __builtin_##name
 #endif
 
+// CAROM_ROLLED marks a cold loop over a table, which a GPU would unroll into spilled registers.
 #ifdef __CUDA_ARCH__
 #define CAROM_UNROLL _Pragma("unroll")
+#define CAROM_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define CAROM_UNROLL
+#define CAROM_ROLLED
 #else
 #define CAROM_UNROLL _Pragma("GCC unroll 16")
+#define CAROM_ROLLED
 #endif
 
 namespace carom {
@@ -95,6 +99,16 @@ CAROM_FN T min(T a, T b) {
 template <Plain T>
 CAROM_FN T max(T a, T b) {
   return a > b ? a : b;
+}
+
+/// max(x, 0), but for NaN, which it may keep.
+template <class Real>
+CAROM_FN Real not_negative(const Real& x) {
+#ifdef __CUDA_ARCH__
+  // Testing the sign bit takes half the instructions of a GPU's max, and none of its FP64 unit's.
+  if constexpr (sizeof(Real) == sizeof(double)) return __double2hiint(x) < 0 ? 0.0 : x;
+#endif
+  return max(x, Real(0));
 }
 
 CAROM_FN bool any(bool mask) { return mask; }

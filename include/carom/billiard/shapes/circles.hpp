@@ -47,7 +47,7 @@ struct Disk {
     const auto [offset, past, half_squared] = detail::chord(center, radius_squared, ray);
     // A GPU takes a slow path for the root of a negative number.
     const Real half = sqrt(abs(half_squared));
-    return {{half_squared > Real(0) && past < Real(0), max(-past - half, Real(0))}, offset, half};
+    return {{half_squared > Real(0) && past < Real(0), not_negative(-past - half)}, offset, half};
   }
 };
 
@@ -65,7 +65,7 @@ struct Rim {
     const auto [offset, past, half_squared] = detail::chord(center, radius_squared, ray);
     // A ray that grazes, or that rounding put just outside, still gets a short chord.
     const Real half = sqrt(max(half_squared, Real(skin_radius / 2)));
-    return {{MaskOf<Real>(true), max(half - past, Real(0))}, offset, half};
+    return {{MaskOf<Real>(true), not_negative(half - past)}, offset, half};
   }
 };
 

@@ -1,0 +1,108 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "host/reference/reference.hpp"
+#include "tests/support/cases.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace carom::test {
+namespace {
+
+using Row = std::array<double, 5>;
+
+double difference(const TraceRow& row, const Row& expected) {
+  const Row found{row.t, row.x, row.y, row.vx, row.vy};
+  double largest = 0;
+  for (std::size_t i = 0; i < found.size(); ++i)
+    largest = std::max(largest, std::abs(found.at(i) - expected.at(i)));
+  return largest;
+}
+
+std::vector<TraceRow> trace_of(const Json& reference, std::size_t collisions) {
+  return rows_of(scene_of(reference),
+                 {.collisions = collisions, .starts = SingleStart{reference.at("start")}});
+}
+
+class Trajectory : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(Trajectory, IsAsAccurateAsChaosAllows) {
+  const Json reference = reference_case("trajectories.json", GetParam());
+  const std::vector<Row> expected = reference.at("collisions");
+  const std::vector<TraceRow> rows = trace_of(reference, expected.size());
+  ASSERT_EQ(rows.size(), expected.size());
+  // The source's own error in doubles shows how chaos amplifies rounding, to a random factor.
+  double amplified = 1e-15;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    amplified = std::max<double>(amplified, reference.at("peer_float64_error_per_row").at(i));
+    EXPECT_LE(difference(rows[i], expected[i]), 30 * amplified) << "row " << i;
+  }
+}
+
+TEST_P(Trajectory, IsMatchedByTheReference) {
+  const Json data = reference_case("trajectories.json", GetParam());
+  const reference::Reference reference(scene::describe(scene_of(data)));
+  const table::Frame& frame = reference.geometry().frame;
+  const Start start = data.at("start");
+  billiard::Ray<Wide> ray{convert<Wide>(frame.to_table(table::Point{start[0], start[1]})),
+                          normalized(Vec2<Wide>{start[2], start[3]})};
+  double amplified = 0;
+  for (std::size_t i = 0; i < data.at("collisions").size(); ++i) {
+    ray = reference.next(ray).after;
+    const Row expected = data.at("collisions").at(i);
+    const table::Point place = frame.to_scene(convert<table::Exact>(ray.origin));
+    amplified = std::max<double>(amplified, data.at("peer_float64_error_per_row").at(i));
+    EXPECT_LE(table::distance(place, {expected[1], expected[2]}), 1e-15 + amplified / 100)
+        << "row " << i;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Reference, Trajectory,
+                         ::testing::Values("sinai", "sinai_rectangular_offcentre", "stadium",
+                                           "mushroom_chaotic", "mushroom_regular",
+                                           "regular_pentagon", "nonconvex_polygon"),
+                         [](const auto& test) { return test.param; });
+
+void expect_hard_case(const std::string& name, double tolerance) {
+  const Json reference = reference_case("hard_cases.json", name);
+  const std::vector<Row> expected = reference.at("collisions");
+  const std::vector<TraceRow> rows = trace_of(reference, expected.size());
+  ASSERT_EQ(rows.size(), expected.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    EXPECT_LE(difference(rows[i], expected[i]), tolerance) << "row " << i;
+}
+
+TEST(HardCase, AStartOnAWallHeadingOutReflectsAtOnce) {
+  expect_hard_case("on_wall_heading_out", 1e-15);
+}
+TEST(HardCase, TheExtensionsOfWallsAreIgnored) { expect_hard_case("nonconvex", 1e-15); }
+// The half chord of 7e-7 magnifies rounding by 0.25 / 7e-7.
+TEST(HardCase, ANearGrazeIsDeflected) { expect_hard_case("graze_near", 1e-10); }
+
+TEST(HardCase, ATangentRayPasses) {
+  const TraceRow row = rows_of(Scene::load("sinai"), options("start=0.125,0.75,1,0")).front();
+  EXPECT_EQ(difference(row, {0.875, 1, 0.75, -1, 0}), 0);
+}
+
+TEST(HardCase, ARightAngleReversesTheVelocityInTwoCollisions) {
+  const Json reference = reference_case("hard_cases.json", "corner_square");
+  const std::vector<TraceRow> rows = trace_of(reference, 4);
+  EXPECT_LE(difference(rows.at(1), reference.at("collisions").at(0)), 1e-15);
+  EXPECT_LE(difference(rows.at(3), reference.at("collisions").at(1)), 1e-15);
+  EXPECT_EQ(run(scene_of(reference), options("start=0.25,0.25,1,1 collisions=4")).counts.corners,
+            2);
+}
+
+TEST(Invariant, ACircleKeepsAngularMomentumForAMillionCollisions) {
+  // Errors of up to a skin add as a random walk. A bias of one ulp would be 60 times as much.
+  for (const auto& [precision, skin] : {std::pair{"f64", 0x1p-48}, {"f32", 0x1p-19}}) {
+    const TraceRow last =
+        rows_of(Scene::load("circle"),
+                options(fmt::format("start=0.5,0,0.6,0.8 collisions=1e6 precision={}", precision)))
+            .back();
+    EXPECT_NEAR(last.x * last.vy - last.y * last.vx, 0.4, 1000 * skin) << precision;
+  }
+}
+
+}  // namespace
+}  // namespace carom::test

@@ -1,0 +1,34 @@
+#include "kernels/gpu/nvrtc.hpp"
+
+#include <gmock/gmock.h>
+
+#include "kernels/gpu/source.hpp"
+#include "tests/support/workloads.hpp"
+
+namespace carom::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Nvrtc : public ::testing::TestWithParam<Workload> {};
+
+TEST_P(Nvrtc, CompilesAndSpillsOnlyWithManyObservers) {
+  const Model model = GetParam().job().model;
+  const gpu::Binary binary = gpu::compile(gpu::kernel_source(model), 90);
+  EXPECT_THAT(binary.image, HasSubstr(gpu::kKernelName));
+  EXPECT_THAT(binary.log, ::testing::Not(HasSubstr("warning")));
+  if (!model.structure.observers.lyapunov) {
+    EXPECT_THAT(binary.log, HasSubstr(" 0 bytes spill stores"));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Kernels, Nvrtc, ::testing::ValuesIn(workloads()), name_of_workload);
+
+TEST(NvrtcTarget, RunsFromTuringToGpusNewerThanTheCompiler) {
+  const std::string source = gpu::kernel_source(Workload{"stadium"}.job().model);
+  EXPECT_THAT(gpu::compile(source, 75).image, ::testing::StartsWith("\177ELF"));
+  EXPECT_THAT(gpu::compile(source, 990).image, HasSubstr(".entry"));
+}
+
+}  // namespace
+}  // namespace carom::test

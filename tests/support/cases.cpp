@@ -1,0 +1,29 @@
+#include "tests/support/cases.hpp"
+
+#include <fmt/format.h>
+
+namespace carom::test {
+
+Json reference_case(std::string_view file, std::string_view name) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "reference_data.inc"
+  };
+  const Json data = Json::parse(files.at(file));
+  for (const Json& reference : data.at("cases")) {
+    if (reference.at("name") == name) return reference;
+  }
+  throw std::out_of_range(fmt::format("{} has no case {}", file, name));
+}
+
+Scene scene_of(const Json& reference) {
+  std::string text;
+  for (const Json& obstacle : reference.at("obstacles")) {
+    text += "[[obstacle]]\n";
+    for (const auto& [key, value] : obstacle.items()) {
+      text += key == "door" ? "surface = 'door'\n" : fmt::format("{} = {}\n", key, value.dump());
+    }
+  }
+  return Scene::parse(text, reference.at("name"));
+}
+
+}  // namespace carom::test

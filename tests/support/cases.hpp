@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "carom/carom.hpp"
+
+// The reference answers in tests/data, each file of which names its source.
+
+namespace carom::test {
+
+using Json = nlohmann::json;
+
+/// The case of that name in a file such as "statistics.json".
+Json reference_case(std::string_view file, std::string_view name);
+
+/// A case's table as a scene.
+Scene scene_of(const Json& reference);
+
+}  // namespace carom::test

@@ -1,0 +1,106 @@
+#include "tests/support/host_device.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/gpu/source.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/support/temp_folder.hpp"
+
+namespace carom::test {
+namespace {
+
+/// So few that some histograms lie in shared memory and some beyond it.
+constexpr u32 kSharedBins = 300;
+
+constexpr std::string_view kCudaOnAHost = R"(
+#define __global__
+#define __shared__
+#define __grid_constant__
+#define __launch_bounds__(...)
+struct Index { unsigned x; };
+static Index threadIdx{0}, blockDim{1}, blockIdx{0}, gridDim{3};
+unsigned block_bins[1000];
+static void __syncthreads() {}
+template <class T> T atomicAdd(T* to, T x) { const T old = *to; *to += x; return old; }
+template <class T> void atomicOr(T* to, T x) { *to |= x; }
+)";
+
+constexpr std::string_view kLauncher = R"(
+template <class A, class B, class C>
+void call(void (*kernel)(A, B, C), const void* a, const void* b, const void* c) {
+  for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x)
+    kernel(*(const A*)a, *(const B*)b, *(const C*)c);
+}
+extern "C" void launch(const void* a, const void* b, const void* c) { call(carom_advance, a, b, c); }
+)";
+
+class HostDevice : public gpu::Device {
+ public:
+  explicit HostDevice(Mutation mutation) : mutation_(std::move(mutation)) {}
+
+  std::string name() const override { return "emulated"; }
+  gpu::Buffer allocate(std::size_t bytes) override {
+    return std::make_shared<u64[]>(bytes / sizeof(u64) + 1);
+  }
+  void upload(void* to, std::span<const std::byte> from) override {
+    std::ranges::copy(from, static_cast<std::byte*>(to));
+  }
+  void download(std::span<std::byte> to, const void* from) override {
+    std::copy_n(static_cast<const std::byte*>(from), to.size(), to.begin());
+  }
+
+  void load(const std::string& source) override {
+    std::shared_ptr<void>& library = libraries_[source];
+    if (!library) library = build(source);
+    launch_ = reinterpret_cast<Launcher>(dlsym(library.get(), "launch"));
+  }
+  u32 shared_bins() const override { return kSharedBins; }
+  void launch(const gpu::Launch& launch, const void* settings, const void* table) override {
+    launch_(&launch, settings, table);
+  }
+
+  Totals reduce(const gpu::Launch& launch, int ratios) override {
+    Totals totals;
+    for (const Outcome& outcome : std::span(launch.outcomes, launch.occupied))
+      totals.add(outcome, ratios);
+    return totals;
+  }
+  void partition(const gpu::Launch& launch, u32* sorted) override {
+    // As CUB does, it puts the rest at the end, in reverse.
+    u32* back = sorted + launch.occupied;
+    for (u32 i = 0; i < launch.occupied; ++i)
+      *(launch.outcomes[i].fate == Fate::kRunning ? sorted++ : --back) = launch.slots[i];
+  }
+
+ private:
+  using Launcher = void (*)(const void*, const void*, const void*);
+
+  std::shared_ptr<void> build(const std::string& source) const {
+    const TempFolder folder;
+    for (const gpu::Header& header : gpu::kernel_headers())
+      folder.write(header.path, mutation_ ? mutation_(header.text) : header.text);
+    folder.write("kernel.cpp", fmt::format("{}{}{}", kCudaOnAHost, source, kLauncher));
+    const Finished compiler =
+        shell(CAROM_HOST_COMPILER
+              " -std=c++20 -O1 -ffp-contract=off -shared -fPIC -I. kernel.cpp -o kernel.so",
+              folder);
+    if (compiler.status != 0) throw std::runtime_error(compiler.err);
+    return {dlopen((folder.path() / "kernel.so").c_str(), RTLD_NOW), dlclose};
+  }
+
+  Mutation mutation_;
+  std::map<std::string, std::shared_ptr<void>> libraries_;
+  Launcher launch_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<gpu::Device> host_device(Mutation mutation) {
+  return std::make_unique<HostDevice>(std::move(mutation));
+}
+
+}  // namespace carom::test

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <random>
+#include <sstream>
+
+#include "carom/carom.hpp"
+#include "carom/math/vec2.hpp"
+
+// Short ways to write scenes and options.
+
+namespace carom::test {
+
+using Place = Vec2<double>;
+
+inline std::string toml(const Place& p) { return fmt::format("[{:.17e}, {:.17e}]", p.x, p.y); }
+
+inline std::string segment(const Place& from, const Place& to, std::string_view more = "") {
+  return fmt::format("[[obstacle]]\ntype = 'segment'\nfrom = {}\nto = {}\n{}\n", toml(from),
+                     toml(to), more);
+}
+
+inline std::string door(const Place& from, const Place& to) {
+  return segment(from, to, "surface = 'door'");
+}
+
+inline std::string circle(const Place& center, double radius) {
+  return fmt::format("[[obstacle]]\ntype = 'circle'\ncenter = {}\nradius = {:.17e}\n", toml(center),
+                     radius);
+}
+
+inline std::string arc(const Place& center, double radius, double from, double to,
+                       std::string_view more = "") {
+  return fmt::format("[[obstacle]]\ntype = 'arc'\ncenter = {}\nradius = {:.17e}\nangles = {}\n{}\n",
+                     toml(center), radius, toml({from, to}), more);
+}
+
+inline std::string polygon(const std::vector<Place>& vertices) {
+  std::string text = "[[obstacle]]\ntype = 'polygon'\nvertices = [";
+  for (const Place& vertex : vertices) text += toml(vertex) + ", ";
+  return text + "]\n";
+}
+
+inline std::string unit_square() { return polygon({{0, 0}, {1, 0}, {1, 1}, {0, 1}}); }
+
+/// Options as on a command line, without their dashes: "members=1e4 precision=f32".
+inline Options options(const std::string& words) {
+  Options result;
+  std::istringstream stream(words);
+  for (std::string word; stream >> word;) {
+    const std::size_t equals = word.find('=');
+    result.set(word.substr(0, equals), word.substr(equals + 1), {word});
+  }
+  return result;
+}
+
+inline std::vector<TraceRow> rows_of(const Scene& scene, const Options& given) {
+  std::vector<TraceRow> rows;
+  trace(scene, given, [&](const TraceRow& row) { rows.push_back(row); });
+  return rows;
+}
+
+inline std::vector<std::string> builtin_names() {
+  std::vector<std::string> names;
+  for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);
+  return names;
+}
+
+/// Seeded, and the same with every standard library.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  double between(double low, double high) {
+    return low + (high - low) * 0x1p-53 * static_cast<double>(engine_() >> 11);
+  }
+  std::size_t below(std::size_t count) { return engine_() % count; }
+  bool coin() { return below(2) == 0; }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace carom::test

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "host/analysis/ensemble.hpp"
+#include "tests/support/hard_tables.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace carom::test {
+
+/// A small run. Without the text of a scene, it takes the built-in scene of its name.
+struct Workload {
+  std::string name, scene, words;
+
+  engine::Job job() const {
+    engine::Job job("run", scene.empty() ? Scene::load(name) : Scene::parse(scene),
+                    options("members=203 " + words));
+    analysis::plan_observers(job);
+    return job;
+  }
+};
+
+/// Between them they take every shape, start, stop, observer and precision.
+inline std::vector<Workload> workloads() {
+  const std::string all = " observe=boundary-map,density,flight-times,lyapunov bins=16x8";
+  const std::string doors = unit_square() + door({0.4, 0}, {0.45, 0}) + circle({0.5, 0.5}, 0.2);
+  std::vector<Workload> list{
+      {"observed", Scene::load("mushroom").text(), "collisions=600" + all},
+      {"observed_f32", Scene::load("sinai").text(), "time=150 precision=f32" + all},
+      {"doors", doors, "collisions=300 observe=density"},
+      {"doors_f32", doors, "time=50 precision=f32"},
+      {"grid", hard_tables().at("loose_arc"), "starts=grid:29x7"},
+      {"random_f32", random_table(3), "starts=uniform precision=f32"},
+      {"single", hard_tables().at("needle_star"), "start=0,0,1,2"},
+  };
+  for (const std::string& name : builtin_names()) list.push_back({name, "", "collisions=600"});
+  return list;
+}
+
+inline std::string name_of_workload(const ::testing::TestParamInfo<Workload>& test) {
+  std::string name = test.param.name;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+}  // namespace carom::test
