@@ -75,6 +75,7 @@ std::map<std::string, double> baseline_rates(const std::string& program, Precisi
   }
   // Through the environment, the shell cannot take any of the path for syntax.
   setenv("CAROM_BASELINE", (folder / program).c_str(), 1);
+  // NOLINTNEXTLINE(bugprone-command-processor)
   const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(R"("$CAROM_BASELINE")", "r"), pclose);
   for (std::array<char, 512> line{};
        output && std::fgets(line.data(), line.size(), output.get()) != nullptr;) {

@@ -88,8 +88,8 @@ class LaneLoop {
 
   template <class From, class To>
   static CAROM_FN void copy_lane(const From& from, int from_lane, To& to, int to_lane) {
-    constexpr int kFromLanes = sizeof(From) / sizeof(Member);
-    constexpr int kToLanes = sizeof(To) / sizeof(Member);
+    constexpr int kFromLanes = Lanes<decltype(from.fate)>::kCount;
+    constexpr int kToLanes = Lanes<decltype(to.fate)>::kCount;
     CAROM_UNROLL
     for (int field = 0; field < kFields; ++field) {
       reinterpret_cast<double*>(&to)[field * kToLanes + to_lane] =

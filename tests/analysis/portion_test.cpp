@@ -38,8 +38,9 @@ TEST_P(Portion, OfARegularOrbitIsTheReferencesToTheBox) {
   EXPECT_EQ(rung.at(2), reference.at("boxes_total"));
 
   const double flow = reference.at("phasespace_portion_aligned").at("value");
+  // Flight times are kept as floats.
   EXPECT_NEAR(result.estimate("phase_space_portion").value, flow,
-              1e-12 + flow * share_of_leaks(reference));
+              flow * (0x1p-24 + share_of_leaks(reference)));
 }
 
 TEST_P(Portion, OfAChaoticOrbitIsWithinTheReferencesScatter) {

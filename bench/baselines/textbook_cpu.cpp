@@ -1,0 +1,2 @@
+// The same source, for one CPU core.
+#include "textbook_billiard.cu"
