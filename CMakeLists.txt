@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(carom VERSION 0.1.0 LANGUAGES CXX)
 
 option(CAROM_CUDA "Build the GPU back end, if there is a CUDA toolkit" ON)
-option(CAROM_TESTS "Build the tests" ON)
+option(CAROM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Obstacle.cmake)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -40,5 +41,6 @@ add_subdirectory(bench)
 
 if(CAROM_TESTS)
   enable_testing()
+  add_subdirectory(examples/half_disk)
   add_subdirectory(tests)
 endif()

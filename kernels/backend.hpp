@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "carom/billiard/billiard.hpp"
+#include "carom/obstacle_types.hpp"
 
 namespace carom {
 
@@ -15,6 +16,7 @@ struct Model {
   billiard::Structure structure;
   billiard::Settings settings;
   std::variant<std::vector<double>, std::vector<float>> table;
+  std::vector<u32> lists;
   std::vector<billiard::GivenStart> starts;
 
   u32 bins = 0;          ///< Of all histograms together.
@@ -32,7 +34,8 @@ struct Model {
           return use(billiard::Billiard<Scalar>{
               structure,
               settings,
-              {words.data(), words.data(), reinterpret_cast<const double*>(starts.data())}});
+              {words.data(), words.data(), lists.data(),
+               reinterpret_cast<const double*>(starts.data()), ask_added_obstacle<Scalar>}});
         },
         table);
   }

@@ -7,11 +7,13 @@ if(NOT CAROM_HAS_CUDA)
 endif()
 add_executable(carom_tests ${sources})
 target_link_libraries(carom_tests PRIVATE
-  carom_cli carom_formula carom_standalone GTest::gmock_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  carom::carom GTest::gmock_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # The tests spend their time in the library, and compile twice as fast like this.
 target_compile_options(carom_tests PRIVATE -O1)
 target_compile_definitions(carom_tests PRIVATE CAROM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
-add_dependencies(carom_tests carom)
+add_dependencies(carom_tests carom half_disk)
+carom_add_obstacle(carom_tests ../examples/half_disk/half_disk.hpp)
+carom_add_obstacle(carom_tests support/rough_disk.hpp)
 
 # With its data inside, the program runs on any machine that it is copied to.
 file(GLOB data CONFIGURE_DEPENDS data/*.json)

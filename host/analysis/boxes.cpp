@@ -77,14 +77,23 @@ FlowWeights::FlowWeights(const engine::Job& job, const BoxGrid& grid)
     : grid_(grid), flights_(grid.size()) {
   job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     const billiard::Table<Scalar> walls = system.table();
+    const auto bend = static_cast<Scalar>(job.model.settings.omega);
+    // One ray down a corridor must not outweigh its box, in which flights last 1/√box on average.
+    const auto longest = static_cast<Scalar>(job.free_path() * (10 + 1 / std::sqrt(grid.side)));
 #pragma omp parallel for if (grid.size() > 10'000) num_threads(engine::threads_of(job.options))
     for (std::size_t column = 0; column < grid.columns; ++column) {
       const auto arc_length =
           static_cast<Scalar>(middle_within(grid.length, grid.side, column) / job.length_unit());
       for (std::size_t row = 0; row < grid.rows; ++row) {
         const auto sine = static_cast<Scalar>(middle_within(2, grid.side, row) - 1);
-        flights_[row * grid.columns + column] =
-            static_cast<float>(walls.first_hit(billiard::depart(walls, arc_length, sine).ray).time);
+        const billiard::Ray<Scalar> ray = billiard::depart(walls, arc_length, sine).ray;
+        const Scalar flight =
+            walls.layout().bends
+                ? billiard::free_flight(walls, billiard::path_of<billiard::BentRay>(ray, bend),
+                                        longest)
+                      .length
+                : billiard::free_flight(walls, ray, longest).length;
+        flights_[row * grid.columns + column] = static_cast<float>(flight);
       }
     }
   });

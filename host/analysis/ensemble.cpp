@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "host/analysis/histograms.hpp"
@@ -18,7 +19,13 @@ constexpr double kTransient = 0.1;
 /// Why the measured mean free time need not be Santaló's, if there is a reason.
 std::string caveat(const engine::Job& job) {
   using billiard::StartKind;
-  if (job.geometry.has_doors()) return "for the table with its doors closed";
+  if (job.model.structure.stops.at_doors) return "for the table with its doors closed";
+  const auto keeps_measure = [](const scene::Surface& surface) {
+    return surface.law == billiard::Law::kMirror || surface.law == billiard::Law::kCosine;
+  };
+  if (!std::ranges::all_of(job.scene.surfaces, keeps_measure))
+    return "for the table with mirrors for walls";
+  if (job.scene.bends()) return "to be multiplied by the share of phase space that is not pinned";
   const StartKind starts = job.model.structure.starts;
   const bool invariant = job.options.time ? starts == StartKind::kUniform && !job.options.collisions
                                           : starts == StartKind::kBoundary;
@@ -28,7 +35,7 @@ std::string caveat(const engine::Job& job) {
 }  // namespace
 
 void plan_observers(engine::Job& job) {
-  if (job.observes(Observer::kEscape) && !job.geometry.has_doors()) {
+  if (job.observes(Observer::kEscape) && !job.model.structure.has_way_out()) {
     throw InputError({job.scene.name}, "escape cannot be observed, as the table has no door");
   }
   plan_histograms(job);
@@ -44,17 +51,22 @@ std::vector<Estimate> estimates_of(const engine::Job& job, const Totals& totals)
   std::vector<Estimate> estimates;
   const auto add_ratio = [&](billiard::Ratio ratio, double factor, const char* name,
                              const char* unit) {
-    if (const auto measured = ratio_of(totals.ratios[ratio], members)) {
-      estimates.push_back((*measured * factor).named(name, unit));
-    }
+    const auto measured = ratio_of(totals.ratios[ratio], members);
+    if (measured) estimates.push_back((*measured * factor).named(name, unit));
+    return measured.has_value();
   };
 
   add_ratio(billiard::kTimePerCollision, time_unit, "mean_free_time", "time");
-  if (job.slowest_speed >= (1 - 1e-9) * job.fastest_speed) {
+  if (!job.geometry.is_open() && job.slowest_speed >= (1 - 1e-9) * job.fastest_speed) {
     const double santalo = static_cast<double>(job.geometry.drawn.mean_free_path()) * time_unit;
     estimates.push_back({"santalo_mean_free_time", santalo, 0, "time", caveat(job)});
   }
-  if (job.geometry.has_doors() && members != 0) {
+  if (job.scene.bends()) {
+    estimates.push_back(
+        share_of(totals.counts[Fate::kPinned], totals.counts.finished())
+            .named("pinned_fraction", "share", "of the starts; other results leave these out"));
+  }
+  if (job.model.structure.has_way_out() && members != 0) {
     const u64 capped = totals.counts[Fate::kCapped];
     estimates.push_back(
         (mean_of(totals.ratios[billiard::kTimePerCollision], members) * time_unit)
@@ -65,8 +77,18 @@ std::vector<Estimate> estimates_of(const engine::Job& job, const Totals& totals)
                     : fmt::format("a lower bound: {} capped members count with their time so far",
                                   capped)));
   }
-  add_ratio(billiard::kGrowthPerTime, 1 / time_unit, "lyapunov", "1/time");
-  add_ratio(billiard::kGrowthPerCollision, 1, "lyapunov_per_collision", "1/collision");
+  const auto add_exponent = [&](billiard::Ratio ratio, double factor, const char* name,
+                                const char* unit) {
+    if (!add_ratio(ratio, factor, name, unit)) return;
+    // On a regular orbit a perturbation still grows, in proportion to the time.
+    const double floor = -std::log(kTransient) * static_cast<double>(members) /
+                         totals.ratios[ratio].y.value<double>() * factor;
+    if (estimates.back().value < 20 * floor)
+      estimates.back().note =
+          fmt::format("a regular orbit reads about {:.2g} in a run of this length", floor);
+  };
+  add_exponent(billiard::kGrowthPerTime, 1 / time_unit, "lyapunov", "1/time");
+  add_exponent(billiard::kGrowthPerCollision, 1, "lyapunov_per_collision", "1/collision");
   return estimates;
 }
 
@@ -78,6 +100,8 @@ Result run(const Scene& scene, const Options& options) {
   engine::Session session(job);
   const Tally tally = session.run({0, job.members});
   session.result().estimates = analysis::estimates_of(job, tally.totals);
+  std::ranges::move(analysis::door_shares(job, tally),
+                    std::back_inserter(session.result().estimates));
   session.result().arrays = analysis::collect_histograms(job, tally);
   return session.finish(tally.totals.counts);
 }

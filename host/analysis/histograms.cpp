@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "host/analysis/statistics.hpp"
+
 namespace carom::analysis {
 namespace {
 
@@ -25,6 +27,22 @@ std::span<const u64> bins_of(const Tally& tally, const observe::Grid& grid) {
 std::vector<std::uint64_t> counts_of(const Tally& tally, const observe::Grid& grid) {
   const std::span<const u64> bins = bins_of(tally, grid);
   return {bins.begin(), bins.end()};
+}
+
+/// Where the axis of flight times ends. In a lattice or a large table, that is short of the
+/// longest.
+double longest_flight(const engine::Job& job) {
+  constexpr double kFreePaths = 10;
+  const billiard::Layout& layout = job.model.structure.layout;
+  auto longest =
+      static_cast<double>(table::distance(job.geometry.bounds.low, job.geometry.bounds.high));
+  if (layout.bends) longest *= kPi;
+  if (layout.is_periodic() ||
+      (layout.shape_grid.columns != 0 && kFreePaths * job.free_path() < longest))
+    longest = kFreePaths * job.free_path();
+  const billiard::Settings& settings = job.model.settings;
+  if (layout.splitters.count == 0) longest = std::min(longest, 2 * kPi / std::abs(settings.omega));
+  return std::min(longest, settings.max_time);
 }
 
 /// A probability density over the scene's plane.
@@ -59,10 +77,15 @@ void plan_histograms(engine::Job& job) {
   };
 
   // The most contended come first, where a GPU keeps them in shared memory.
+  on.doors =
+      std::ranges::any_of(job.scene.doors, [](const std::string& name) { return !name.empty(); });
+  if (on.doors) {
+    const auto bins = static_cast<u32>(job.scene.doors.size() + 1);
+    settings.first_door_bin = place(axis_over(0, 1, bins), axis_over(0, 1, 1)).first_bin;
+  }
   on.flight_times = job.observes(Observer::kFlightTimes);
   if (on.flight_times) {
-    settings.flight_times =
-        place(axis_over(0, table::distance(box.low, box.high), width), axis_over(0, 1, 1));
+    settings.flight_times = place(axis_over(0, longest_flight(job), width), axis_over(0, 1, 1));
   }
   on.boundary_map = job.observes(Observer::kBoundaryMap);
   if (on.boundary_map) {
@@ -71,11 +94,12 @@ void plan_histograms(engine::Job& job) {
   }
   on.density = job.observes(Observer::kDensity);
   if (on.density) {
-    const auto free_path = static_cast<double>(job.geometry.sealed.mean_free_path());
-    // The longest flight's weight must fit 31 bits.
+    const double shortest_time = job.free_path() * job.slowest_speed / job.fastest_speed;
+    // The longest leg's weight must fit 31 bits.
     settings.density = {
         place(axis_over(box.low.x, box.high.x, width), axis_over(box.low.y, box.high.y, height)),
-        std::min(kTicksPerFreePath / free_path, 0x1p28)};
+        std::min(kTicksPerFreePath / shortest_time,
+                 0x1p30 / std::min<double>(billiard::kNever, job.model.settings.max_time))};
   }
 }
 
@@ -100,6 +124,17 @@ std::vector<Array> collect_histograms(const engine::Job& job, const Tally& tally
                       counts_of(tally, grid)});
   }
   return arrays;
+}
+
+std::vector<Estimate> door_shares(const engine::Job& job, const Tally& tally) {
+  std::vector<Estimate> shares;
+  for (std::size_t i = 0; i < job.scene.doors.size(); ++i) {
+    if (job.scene.doors[i].empty()) continue;
+    const u64 count = tally.bins[job.model.settings.observers.first_door_bin + i + 1];
+    shares.push_back(
+        share_of(count, job.members).named("escaped_by_" + job.scene.doors[i], "share"));
+  }
+  return shares;
 }
 
 Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit, double origin) {

@@ -11,8 +11,8 @@ namespace carom::analysis {
 /// drifted apart.
 Check follows_reference(const engine::Job& job, const reference::Reference& reference, u64 members);
 
-/// The speed is constant, collisions lie on walls and obey the mirror law, and flights stay inside.
-/// `replayed` receives the totals of these members.
+/// The speed is constant, collisions lie on walls and obey the mirror law or Snell's, and flights
+/// stay inside. `replayed` receives the totals of these members.
 std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Counts& replayed);
 
 }  // namespace carom::analysis

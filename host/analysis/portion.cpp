@@ -137,7 +137,7 @@ Result portion_of_each(engine::Job& job) {
     for (u64 i = 0; i < count; ++i) {
       const Portions portions = weights.portions(std::span(tally.marks).subspan(i * words, words));
       const billiard::GivenStart start = engine::start_of(job, first + i);
-      const auto [x, y, vx, vy] = job.to_scene(start.ray, start.speed);
+      const auto [x, y, vx, vy] = job.to_scene(start.ray, start.speed, start.cell);
       orbits.rows.push_back({static_cast<double>(first + i), x, y, vx, vy, portions.boundary_map,
                              portions.phase_space});
       map += Moments::of({portions.boundary_map});

@@ -39,8 +39,14 @@ Measured mean_of(const Moments& sums, u64 members) {
   return ratio_of(Sums{x, count, sums.xx.value<Wide>(), x, count}, members);
 }
 
+Measured share_of(u64 count, u64 members) {
+  const auto some = static_cast<Wide>(count);
+  const auto all = static_cast<Wide>(members);
+  return ratio_of(Sums{some, all, some, some, all}, members);
+}
+
 u64 sound_members(const Counts& counts) {
-  return counts.finished() - counts[Fate::kLost] - counts[Fate::kFrozen];
+  return counts[Fate::kCompleted] + counts[Fate::kEscaped] + counts[Fate::kCapped];
 }
 
 }  // namespace carom::analysis

@@ -22,7 +22,10 @@ std::optional<Measured> ratio_of(const Moments& sums, u64 members);
 /// Σx / members, of which there must be some.
 Measured mean_of(const Moments& sums, u64 members);
 
-/// The members whose samples count: those that were neither lost nor frozen.
+/// The share of members that something holds for.
+Measured share_of(u64 count, u64 members);
+
+/// The members whose samples count: those that took part to the end.
 u64 sound_members(const Counts& counts);
 
 }  // namespace carom::analysis

@@ -23,30 +23,48 @@ constexpr u64 kDefaultMembers = 10'000;
 /// A right result lies further out once in two million times.
 constexpr double kStandardErrors = 5;
 
+u64 failed(const Counts& counts) { return counts[Fate::kLost] + counts[Fate::kFrozen]; }
+
 /// As many members as keep a check within about `tests` tests of a wall.
-u64 sample_size(const engine::Job& job, double flights_each, double tests) {
-  const double each = std::max(flights_each, 1.0) * job.model.structure.layout.faces;
-  return std::min(static_cast<u64>(std::clamp(tests / each, 1.0, 200.0)), job.members);
+u64 sample_size(const engine::Job& job, double tests_each, double tests) {
+  return std::min(static_cast<u64>(std::clamp(tests / tests_each, 1.0, 200.0)), job.members);
 }
 
-/// Santaló's formula holds for every table, in a run from the boundary measure with its doors shut.
+/// Santaló's formula gives the rate of collisions in any table that is not open, with mirrors for
+/// all its walls. Orbits that never collide are part of that rate, so where there are any, it takes
+/// a run in time.
 Check matches_santalo(engine::Job job, Backend& backend) {
-  job.model.structure = {.layout = job.model.structure.layout,
-                         .starts = billiard::StartKind::kBoundary};
-  job.model.settings.max_collisions = 100;
+  constexpr double kFlights = 100;
+  billiard::Layout layout = job.model.structure.layout;
+  layout.scatters = false;
+  const bool timed = !layout.is_closed_and_straight();
+  job.model.structure = {
+      .layout = layout,
+      .starts = timed ? billiard::StartKind::kUniform : billiard::StartKind::kBoundary,
+      .stops = {.at_time = timed}};
+  billiard::Settings& settings = job.model.settings;
+  settings.max_collisions = timed ? 1e9 : kFlights;
+  settings.max_time = kFlights * job.free_path();
+  settings.max_flight = 1e300;
   job.model.bins = 0;
   const u64 members =
-      std::clamp<u64>(static_cast<u64>(2e7 / job.model.structure.layout.faces), 10'000, 100'000);
+      std::clamp<u64>(static_cast<u64>(2e7 / job.tests_per_collision()), 10'000, 100'000);
   const Totals totals = backend.run(job.model, {0, members}, {}).totals;
+
+  const Moments& sums = totals.ratios[billiard::kTimePerCollision];
+  Measured path = ratio_of(sums, members).value_or(Measured{});
+  if (timed) {
+    const Measured collisions = mean_of({.x = sums.y, .xx = sums.yy}, members);
+    path = collisions * (settings.max_time / (collisions.value * collisions.value));
+  }
   const double unit = job.length_unit();
-  const Measured measured =
-      ratio_of(totals.ratios[billiard::kTimePerCollision], members).value_or(Measured{}) * unit;
+  const Measured measured = path * unit;
   const double expected = static_cast<double>(job.geometry.sealed.mean_free_path()) * unit;
   const double error = measured.error.value_or(0);
   // The skin adds a bias of its own depth.
   const double allowed = kStandardErrors * error + static_cast<double>(job.geometry.skin) * unit;
   return {"Santaló's formula",
-          std::abs(measured.value - expected) <= allowed && sound_members(totals.counts) == members,
+          std::abs(measured.value - expected) <= allowed && failed(totals.counts) == 0,
           fmt::format("mean free path {:.7g} ± {:.2g}, against {:.7g}", measured.value, error,
                       expected)};
 }
@@ -81,7 +99,7 @@ Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backen
   const Counts& counts = tally.totals.counts;
   std::vector<Check>& checks = session.result().checks;
 
-  checks.push_back({"nothing lost", sound_members(counts) == job.members,
+  checks.push_back({"nothing lost", failed(counts) == 0,
                     fmt::format("{} lost and {} frozen of {} members", counts[Fate::kLost],
                                 counts[Fate::kFrozen], job.members)});
   for (std::size_t i = 1; i < backends.size(); ++i) {
@@ -91,16 +109,18 @@ Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backen
   }
 
   // Orbits are inspected on the host. Their digest shows that they are the back end's own.
-  const u64 inspected = sample_size(job, job.expected_collisions(), 2e6);
+  const u64 inspected =
+      sample_size(job, (1 + job.expected_collisions()) * job.tests_per_collision(), 2e6);
   Counts replayed;
   const std::vector<Check> invariants = keeps_invariants(job, inspected, replayed);
   checks.push_back(
       {"same bits in a replay",
        replayed.digest == subject.run(job.model, {0, inspected}, {}).totals.counts.digest,
        fmt::format("{} members", inspected)});
-  checks.push_back(follows_reference(job, reference, sample_size(job, 100, 1e5)));
+  checks.push_back(follows_reference(
+      job, reference, sample_size(job, 100.0 * job.model.structure.layout.faces, 1e5)));
   checks.insert(checks.end(), invariants.begin(), invariants.end());
-  checks.push_back(matches_santalo(job, subject));
+  if (!job.geometry.is_open()) checks.push_back(matches_santalo(job, subject));
 
   session.result().estimates = estimates_of(job, tally.totals);
   return session.finish(counts);

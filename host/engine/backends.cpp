@@ -35,8 +35,7 @@ bool is_worth_a_gpu(const Job& job) {
   constexpr double kStartUpSeconds = 0.5;
   const double threads = threads_of(job.options);
   const auto members = static_cast<double>(job.members);
-  const double tests =
-      members * (job.expected_collisions() + 10) * job.model.structure.layout.faces;
+  const double tests = members * (job.expected_collisions() + 10) * job.tests_per_collision();
   return members >= 200 * threads && tests / (2e9 * threads) > kStartUpSeconds;
 }
 

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "host/engine/starts.hpp"
-#include "host/table/compile.hpp"
 
 namespace carom::engine {
 namespace {
@@ -13,6 +12,8 @@ namespace {
 constexpr u64 kDefaultCollisions = 1000;
 constexpr double kMostPerMember = 1e15;
 constexpr double kMostInAll = 1e18;
+constexpr double kMostCells = 1e7;
+constexpr double kMostFreePaths = 1e4;
 
 /// A scene's run length and ensemble size give way as a whole: `--time` is not cut short by the
 /// scene's collisions, nor is a file of starts by its members.
@@ -42,11 +43,25 @@ Options over(Options given, const Options& scene) {
 }
 
 template <class Scalar>
-void compile_table(Job& job) {
-  table::Compiled<Scalar> compiled = table::compile<Scalar>(job.geometry);
+void compile_table(Job& job, table::Search search) {
+  table::Compiled<Scalar> compiled = table::compile<Scalar>(job.scene, job.geometry, search);
   job.model.structure.layout = compiled.layout;
   job.model.table = std::move(compiled.words);
+  job.model.lists = std::move(compiled.lists);
   job.face_order = std::move(compiled.face_order);
+}
+
+void set_field(Job& job) {
+  billiard::Settings& settings = job.model.settings;
+  settings.omega_per_bend = 1 / job.time_unit();
+  settings.omega = job.scene.omega * job.time_unit();
+  const bool single = job.options.precision == Precision::kF32;
+  if (std::abs(settings.omega) >
+      (single ? billiard::kMostBend<float> : billiard::kMostBend<double>) / 8) {
+    throw InputError(job.scene.omega_where,
+                     std::string("'omega' makes circles too small, beside the table, ") +
+                         (single ? "for f32; use f64" : "for double precision"));
+  }
 }
 
 void set_limits(Job& job) {
@@ -57,6 +72,12 @@ void set_limits(Job& job) {
   settings.max_time = std::min(options.time.value_or(1e300) / job.time_unit(), 1e20);
   settings.max_collisions =
       static_cast<double>(options.collisions.value_or(std::numeric_limits<u64>::max()));
+
+  // Down a corridor, one flight in L² is longer than L cells. A timed run ends by itself.
+  const double cell =
+      job.geometry.cell ? static_cast<double>(job.geometry.cell->bounds().size()) : 1;
+  settings.max_flight =
+      options.time ? 1e300 : std::max(kMostCells * cell, kMostFreePaths * job.free_path());
 
   const double expected = job.expected_collisions();
   if (expected > kMostPerMember || expected * static_cast<double>(job.members) > kMostInAll) {
@@ -79,24 +100,32 @@ Job::Job(std::string command_name, const Scene& source, const Options& given)
       options(over(given, scene.defaults)),
       geometry(scene, options.precision == Precision::kF32 ? billiard::kSkin<float>
                                                            : billiard::kSkin<double>) {
-  if (options.precision == Precision::kF32) {
-    compile_table<float>(*this);
-  } else {
-    compile_table<double>(*this);
-  }
-  model.structure.stops.at_doors = geometry.has_doors();
+  compile(table::Search::kFastest);
+  model.structure.stops.at_doors = geometry.door_length > 0;
   if (!options.starts) {
     // Each kind of run starts from the measure that it preserves.
-    const bool counts_collisions = !options.time && !geometry.has_doors();
+    const bool counts_collisions = !options.time && !model.structure.has_way_out();
     options.starts = counts_collisions ? Starts{BoundaryStarts{}} : Starts{UniformStarts{}};
   }
   set_starts(*this);
+  set_field(*this);
   set_limits(*this);
 }
 
-Start Job::to_scene(const billiard::Ray<double>& ray, double relative_speed) const {
+void Job::compile(table::Search search) {
+  if (options.precision == Precision::kF32) {
+    compile_table<float>(*this, search);
+  } else {
+    compile_table<double>(*this, search);
+  }
+}
+
+Start Job::to_scene(const billiard::Ray<double>& ray, double relative_speed,
+                    const Vec2<double>& cell) const {
+  const table::Point offset =
+      geometry.cell ? geometry.cell->offset(table::exact(cell)) : table::Point{};
   const Vec2<double> place =
-      convert<double>(geometry.frame.to_scene(convert<table::Exact>(ray.origin)));
+      convert<double>(geometry.frame.to_scene(table::exact(ray.origin) + offset));
   const Vec2<double> velocity = relative_speed * slowest_speed * ray.direction;
   return {place.x, place.y, velocity.x, velocity.y};
 }
@@ -105,13 +134,27 @@ bool Job::observes(Observer observer) const {
   return options.observe && options.observe->contains(observer);
 }
 
+double Job::free_path() const {
+  // In a strong field, those that collide at all skip along the walls.
+  return std::min(static_cast<double>(geometry.sealed.mean_free_path()),
+                  kPi / std::abs(model.settings.omega));
+}
+
 double Job::expected_collisions() const {
-  table::Exact doors = 0;
-  for (const table::Face& face : geometry.faces) doors += face.is_door ? face.curve.length() : 0;
-  const auto free_path = static_cast<double>(geometry.sealed.mean_free_path());
+  constexpr double kInAnOpenTable = 100;
   return std::min({model.settings.max_collisions,
-                   model.settings.max_time * (fastest_speed / slowest_speed) / free_path,
-                   static_cast<double>(geometry.sealed.perimeter / doors)});
+                   model.settings.max_time * (fastest_speed / slowest_speed) / free_path(),
+                   geometry.is_open()
+                       ? kInAnOpenTable
+                       : static_cast<double>(geometry.sealed.perimeter / geometry.door_length)});
+}
+
+double Job::tests_per_collision() const {
+  const billiard::Layout& layout = model.structure.layout;
+  const double per_leg =
+      layout.shape_grid.columns != 0 ? 200 : layout.faces * (layout.is_simple() ? 1 : 4);
+  return per_leg *
+         (geometry.cell ? 1 + free_path() / static_cast<double>(sqrt(geometry.cell->area())) : 1);
 }
 
 }  // namespace carom::engine

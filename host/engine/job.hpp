@@ -4,7 +4,7 @@
 
 #include "carom/carom.hpp"
 #include "host/scene/description.hpp"
-#include "host/table/geometry.hpp"
+#include "host/table/compile.hpp"
 #include "kernels/backend.hpp"
 
 namespace carom::engine {
@@ -29,11 +29,18 @@ struct Job {
   double length_unit() const { return static_cast<double>(geometry.frame.unit); }
   /// The model counts time by the path of its slowest member.
   double time_unit() const { return length_unit() / slowest_speed; }
-  /// A particle in the scene's units.
-  Start to_scene(const billiard::Ray<double>& ray, double relative_speed) const;
+  /// A particle in the scene's units, unfolded from a lattice's cell.
+  Start to_scene(const billiard::Ray<double>& ray, double relative_speed,
+                 const Vec2<double>& cell = {}) const;
   bool observes(Observer observer) const;
   /// About how many collisions a member takes.
   double expected_collisions() const;
+  /// About how many tests of a line or circle a collision costs.
+  double tests_per_collision() const;
+  /// A typical flight, in table units.
+  double free_path() const;
+  /// Replaces the model's table.
+  void compile(table::Search search);
 };
 
 }  // namespace carom::engine

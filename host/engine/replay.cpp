@@ -6,18 +6,28 @@ Outcome replay(const Job& job, u64 member, const std::function<void(const Leg&)>
   return job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     billiard::Particle<double> particle =
         system.template start<Scalar>(static_cast<double>(member));
+    const billiard::Table<Scalar> walls = system.table();
     while (particle.fate == code_of(Fate::kRunning)) {
-      system.replay(particle, [&](const billiard::Flight<Scalar>& flight) {
-        on_leg({.from = billiard::convert_ray<double>(flight.from),
-                .to = billiard::convert_ray<double>(flight.to),
-                .path_before = particle.path + flight.clock,
-                .length = flight.length,
-                .speed = particle.speed,
-                .collides = flight.collides,
-                .face = &job.geometry.faces[job.face_order[static_cast<std::size_t>(flight.face)]],
-                .arc_length = billiard::arc_length_at(system.table(), flight.face, flight.to.origin,
-                                                      flight.wall),
-                .sine = billiard::sine_of_angle(flight.to.direction, flight.wall.normal)});
+      system.replay(particle, [&](const auto& flight) {
+        const auto in_doubles = [](const billiard::Ray<Scalar>& ray, Scalar bend) {
+          return billiard::path_of<billiard::BentRay>(billiard::convert_ray<double>(ray),
+                                                      double{bend});
+        };
+        on_leg(
+            {.from = in_doubles(ray_of(flight.from), bend_of(flight.from)),
+             .arrival = billiard::convert_ray<double>(flight.arrival),
+             .to = in_doubles(flight.to.ray, flight.to.bend),
+             .cell = particle.cell + convert<double>(flight.cell),
+             .path_before = particle.path + flight.clock,
+             .length = flight.length,
+             .speed = particle.speed,
+             .collides = flight.collides,
+             .face = &job.geometry.faces[job.face_order[static_cast<std::size_t>(flight.hit.face)]],
+             .arc_length = flight.collides
+                               ? billiard::arc_length_at(walls, flight.hit, flight.arrival.origin,
+                                                         flight.wall)
+                               : 0,
+             .sine = flight.sine(walls.layout())});
       });
     }
     return system.outcome(particle);
@@ -28,7 +38,7 @@ billiard::GivenStart start_of(const Job& job, u64 member) {
   return job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     const billiard::Particle<double> particle =
         system.template start<Scalar>(static_cast<double>(member));
-    return billiard::GivenStart{particle.ray, particle.speed};
+    return billiard::GivenStart{particle.ray, particle.speed, particle.cell};
   });
 }
 

@@ -4,14 +4,21 @@
 
 namespace carom::engine {
 
-/// One flight of a replayed member, in table units.
+/// One leg of a replayed member's flight, in table units.
 struct Leg {
-  billiard::Ray<double> from, to;
+  billiard::BentRay<double> from;
+  billiard::Ray<double> arrival;
+  billiard::BentRay<double> to;
+  Vec2<double> cell;
   double path_before, length;
   double speed;  ///< Relative to the slowest member.
   bool collides;
-  const table::Face* face;
+  const table::Face* face;  ///< Any of its own, on a whole shape.
   double arc_length, sine;
+
+  billiard::Ray<double> after(double time) const {
+    return ray_of(from.after(from.parameter_after(time)));
+  }
 };
 
 /// Runs one member on the calling thread, to the same bits as any back end, and shows its flights.

@@ -75,9 +75,9 @@ Tally Session::run(Backend& backend, const MemberRange& members) {
       last_report_ = now;
       const double by_members = static_cast<double>(members_done_ + finished) / all_members;
       const double by_events = static_cast<double>(events_done_ + events) / all_events;
-      // With doors, the number of collisions to come is only a guess.
+      // With a way out, the number of collisions to come is only a guess.
       const double share =
-          job_.model.structure.stops.at_doors ? by_members : std::max(by_members, by_events);
+          job_.model.structure.has_way_out() ? by_members : std::max(by_members, by_events);
       job_.options.on_progress(std::min(share, 1.0), events_done_ + events);
     };
   }
@@ -92,7 +92,8 @@ Result Session::finish(const Counts& counts) {
                     .collisions = counts.events,
                     .completed = counts[Fate::kCompleted],
                     .escaped = counts[Fate::kEscaped],
-                    .capped = counts[Fate::kCapped],
+                    .capped = counts[Fate::kCapped] + counts[Fate::kEndless],
+                    .pinned = counts[Fate::kPinned],
                     .lost = counts[Fate::kLost],
                     .frozen = counts[Fate::kFrozen],
                     .corners = counts.corners};
@@ -103,12 +104,20 @@ Result Session::finish(const Counts& counts) {
                     "fault in carom",
                     failed));
   }
-  if (counts[Fate::kCapped] != 0 && !job_.model.structure.stops.at_doors) {
+  if (counts[Fate::kCapped] != 0 && !job_.model.structure.has_way_out()) {
     result_.warnings.push_back(
         fmt::format("{} members were stopped after {:.3g} collisions, before their time was up; "
                     "give --collisions to allow more",
                     counts[Fate::kCapped], job_.model.settings.max_collisions));
   }
+  if (counts[Fate::kEndless] != 0) {
+    result_.warnings.push_back(fmt::format(
+        "{} members flew {:.3g} down a corridor without a collision; they are counted as "
+        "capped and left out of the estimates, and --time would follow them further",
+        counts[Fate::kEndless], job_.model.settings.max_flight * job_.length_unit()));
+  }
+  if (counts[Fate::kPinned] == counts.finished())
+    result_.warnings.emplace_back("every orbit is pinned: it circles for ever without a collision");
   result_.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - job_.began).count();
   return std::move(result_);

@@ -8,6 +8,7 @@
 
 #include "host/io/columns.hpp"
 #include "host/io/suggest.hpp"
+#include "host/table/atlas.hpp"
 
 namespace carom::engine {
 namespace {
@@ -18,6 +19,10 @@ using table::Exact;
 constexpr u64 kDefaultMembers = 100'000;
 /// Sums of squared times keep their digits over this range.
 constexpr double kWidestSpeedRatio = 1e9;
+/// In table units. A start in an open table flies in from there, a few units at a time.
+constexpr Exact kFarthestStart = 1e6;
+/// Cells are counted in doubles.
+constexpr Exact kFarthestCell = 1e15;
 
 template <class... Cases>
 struct Overloaded : Cases... {
@@ -29,6 +34,7 @@ Overloaded(Cases...) -> Overloaded<Cases...>;
 /// A start in table units, or why it cannot be one.
 template <class Scalar>
 std::variant<billiard::GivenStart, const char*> place(const table::Geometry& geometry,
+                                                      const table::Atlas& atlas,
                                                       const billiard::Table<Scalar>& walls,
                                                       std::span<const double, 4> start) {
   if (!std::ranges::all_of(start, [](double x) { return std::isfinite(x); }))
@@ -40,16 +46,27 @@ std::variant<billiard::GivenStart, const char*> place(const table::Geometry& geo
 
   billiard::Ray<Exact> ray{geometry.frame.to_table(table::Point{start[0], start[1]}),
                            velocity / speed};
+  table::Point cell;
+  if (geometry.cell) {
+    const table::Point steps = geometry.cell->coordinates(ray.origin);
+    if (length(steps) > kFarthestCell) return "lies over 1e15 cells away";
+    cell = {floor(steps.x), floor(steps.y)};
+    ray.origin = ray.origin - geometry.cell->offset(cell);
+  }
+  if (geometry.is_open() && length(ray.origin) > kFarthestStart)
+    return "lies too far from the table";
   if (!walls.contains(convert<Scalar>(ray.origin))) {
     // A start typed on a wall is seldom exactly on it.
-    const table::Point on_wall = geometry.nearest_wall(ray);
-    const Exact outside = table::distance(on_wall, ray.origin);
-    if (outside > max(geometry.frame.join_distance(), 8 * geometry.skin))
-      return "lies outside the table";
-    if (outside > geometry.skin / 8) ray.origin = on_wall;
+    const table::Face* wall =
+        atlas.nearest(ray, max(geometry.frame.join_distance(), 8 * geometry.skin));
+    if (wall == nullptr)
+      return geometry.cell || geometry.is_open() ? "lies inside an obstacle"
+                                                 : "lies outside the table";
+    const table::Point on_wall = wall->curve.nearest(ray.origin);
+    if (table::distance(on_wall, ray.origin) > geometry.skin / 8) ray.origin = on_wall;
   }
   return billiard::GivenStart{billiard::convert_ray<double>(billiard::convert_ray<Scalar>(ray)),
-                              static_cast<double>(speed)};
+                              static_cast<double>(speed), convert<double>(cell)};
 }
 
 /// `numbers` holds x, y, vx, vy for one start after another.
@@ -57,9 +74,10 @@ void set_given(Job& job, std::span<const double> numbers,
                const std::function<Location(std::size_t)>& where) {
   std::vector<billiard::GivenStart>& starts = job.model.starts;
   starts.resize(numbers.size() / 4);
+  const table::Atlas atlas(job.geometry);
   job.model.with_system([&](const auto& system) {
     const auto placed = [&](std::size_t i) {
-      return place(job.geometry, system.table(), numbers.subspan(4 * i).template first<4>());
+      return place(job.geometry, atlas, system.table(), numbers.subspan(4 * i).template first<4>());
     };
     std::size_t first_bad = starts.size();
 #pragma omp parallel for reduction(min : first_bad) if (starts.size() > 10'000)
@@ -133,11 +151,14 @@ bool is_drawn(const Starts& starts) {
 }
 
 void set_starts(Job& job) {
-  const table::Box& bounds = job.geometry.bounds;
-  job.model.settings.starts = {.seed = job.options.seed.value(),
-                               .low = convert<double>(bounds.low),
-                               .extent = convert<double>(bounds.high - bounds.low),
-                               .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
+  const auto& [low, high] = job.geometry.bounds;
+  const table::Cell region =
+      job.geometry.cell.value_or(table::Cell{low, {high.x - low.x, 0}, {0, high.y - low.y}});
+  job.model.settings.starts = {
+      .seed = job.options.seed.value(),
+      .corner = convert<double>(region.corner),
+      .sides = {convert<double>(region.first), convert<double>(region.second)},
+      .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
   job.members = job.options.members.value_or(kDefaultMembers);
   job.slowest_speed = job.fastest_speed = job.scene.speed;
 

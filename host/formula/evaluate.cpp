@@ -6,7 +6,8 @@
 namespace carom::formula {
 namespace {
 
-double compute(const Node& node, double a, double b, std::span<const double> values) {
+template <class Real>
+Real compute(const Node& node, Real a, Real b, std::span<const Real> values) {
   using enum Operation;
   // clang-format off
   switch (node.operation) {
@@ -44,10 +45,9 @@ double compute(const Node& node, double a, double b, std::span<const double> val
   __builtin_unreachable();
 }
 
-}  // namespace
-
-double evaluate(const Formula& formula, std::span<const double> values) {
-  std::vector<double> results(formula.nodes.size());
+template <class Real>
+Real evaluate_as(const Formula& formula, std::span<const Real> values) {
+  std::vector<Real> results(formula.nodes.size());
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Node& node = formula.nodes[i];
     results[i] = compute(node, results[node.operands[0]], results[node.operands[1]], values);
@@ -55,6 +55,34 @@ double evaluate(const Formula& formula, std::span<const double> values) {
     if (std::isnan(results[i])) return results[i];
   }
   return results.back();
+}
+
+}  // namespace
+
+double evaluate(const Formula& formula, std::span<const double> values) {
+  return evaluate_as(formula, values);
+}
+
+long double evaluate_at(const Formula& formula, long double value) {
+  return evaluate_as<long double>(formula, {&value, 1});
+}
+
+Formula bind(Formula formula, std::size_t kept, std::span<const double> values) {
+  for (Node& node : formula.nodes) {
+    if (node.operation == Operation::kVariable && node.variable >= kept)
+      node = {.number = values[node.variable - kept]};
+  }
+  return formula;
+}
+
+int stack_depth(const Formula& formula) {
+  int size = 0;
+  int deepest = 0;
+  for (const Node& node : formula.nodes) {
+    size += 1 - operand_count(node.operation);
+    deepest = std::max(deepest, size);
+  }
+  return deepest;
 }
 
 }  // namespace carom::formula

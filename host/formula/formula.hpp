@@ -9,52 +9,13 @@
 #include <vector>
 
 #include "carom/error.hpp"
+#include "carom/math/tape.hpp"
 
 namespace carom::formula {
 
 inline constexpr std::size_t kMaxLength = 10'000;
 /// Levels of parentheses, signs and powers within one another. It bounds the parser's stack.
 inline constexpr std::size_t kMaxDepth = 100;
-
-enum class Operation : std::uint8_t {
-  // No operands.
-  kNumber,
-  kVariable,
-  // One operand.
-  kNegate,
-  kSin,
-  kCos,
-  kTan,
-  kAsin,
-  kAcos,
-  kAtan,
-  kSinh,
-  kCosh,
-  kTanh,
-  kExp,
-  kLog,
-  kLog10,
-  kSqrt,
-  kAbs,
-  kFloor,
-  kCeil,
-  kRound,
-  // Two operands.
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kDivide,
-  kPower,
-  kAtan2,
-  kHypot,
-  kMin,
-  kMax,
-};
-
-constexpr std::size_t operand_count(Operation operation) {
-  if (operation < Operation::kNegate) return 0;
-  return operation < Operation::kAdd ? 1 : 2;
-}
 
 struct Node {
   Operation operation = Operation::kNumber;
@@ -74,6 +35,14 @@ Formula parse(std::string_view text, const std::vector<std::string>& names, cons
 
 /// `values` has one element for each name given to parse. The result is NaN if any step is.
 double evaluate(const Formula& formula, std::span<const double> values);
+/// For a formula of one variable, with the digits that tables are built in.
+long double evaluate_at(const Formula& formula, long double value);
+
+/// Keeps the first `kept` variables, and replaces the later ones with these values.
+Formula bind(Formula formula, std::size_t kept, std::span<const double> values);
+
+/// The most values that wait for their operation at any time.
+int stack_depth(const Formula& formula);
 
 /// Whether a formula can refer to a variable of this name.
 bool is_variable_name(std::string_view name);

@@ -20,14 +20,15 @@ struct Choice {
 };
 
 /// The meaning of a word. Throws an InputError that names the nearest choice if it has none.
-template <class Meaning, std::size_t Count>
-Meaning choose(std::string_view kind, std::string_view word,
-               const std::array<Choice<Meaning>, Count>& choices, const Location& where) {
-  const auto chosen = std::ranges::find(choices, word, &Choice<Meaning>::name);
+template <class Choices>
+auto choose(std::string_view kind, std::string_view word, const Choices& choices,
+            const Location& where) {
+  using Option = typename Choices::value_type;
+  const auto chosen = std::ranges::find(choices, word, &Option::name);
   if (chosen != choices.end()) return chosen->meaning;
 
-  std::vector<std::string> known(Count);
-  std::ranges::transform(choices, known.begin(), &Choice<Meaning>::name);
+  std::vector<std::string> known(choices.size());
+  std::ranges::transform(choices, known.begin(), &Option::name);
   throw InputError(where, unknown(kind, word, known));
 }
 

@@ -21,11 +21,12 @@ Cells filled_cells(std::string_view line, char separator) {
   return cells;
 }
 
-/// The cells of a line as column names: "X (mm)" names x.
+/// The cells of a line as column names: "X (mm)" names x, and "r" the radius.
 Names labels_of(std::string_view line, char separator) {
   Names labels;
   for (const std::string_view cell : filled_cells(line, separator))
     labels.push_back(lower_case(trim(cell.substr(0, cell.find_first_of("([")))));
+  std::ranges::replace(labels, std::string("r"), std::string("radius"));
   return labels;
 }
 

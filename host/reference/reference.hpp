@@ -4,10 +4,12 @@
 
 namespace carom::reference {
 
+/// Positions in a lattice are unfolded.
 struct Collision {
   Wide length;
-  billiard::Ray<Wide> after;
-  const table::Face* face;
+  billiard::BentRay<Wide> after;
+  const table::Face* face;  ///< None if the flight meets no wall.
+  Vec2<Wide> on_face;       ///< The point, within the cell.
 };
 
 /// A table in 113-bit arithmetic, in which every flight is tested against every face in full.
@@ -16,14 +18,17 @@ class Reference {
  public:
   explicit Reference(const scene::Description& scene)
       : geometry_(scene, billiard::kSkin<Wide>),
-        table_(table::compile<Wide>(geometry_, table::Search::kBruteForce)) {}
+        table_(table::compile<Wide>(scene, geometry_, table::Search::kReference)) {}
 
   const table::Geometry& geometry() const { return geometry_; }
 
-  /// Doors reflect like any wall: the caller stops there.
-  Collision next(const billiard::Ray<Wide>& ray) const;
+  /// Every wall is a mirror: the caller stops at any other.
+  Collision next(const billiard::BentRay<Wide>& ray) const;
 
  private:
+  template <template <class> class Path>
+  Collision follow(Path<Wide> ray) const;
+
   table::Geometry geometry_;
   table::Compiled<Wide> table_;
 };

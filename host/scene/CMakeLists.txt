@@ -2,9 +2,9 @@
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 add_library(carom_scene STATIC builtin.cpp description.cpp obstacles.cpp options.cpp parameters.cpp
-                               polygons.cpp run_table.cpp scene.cpp toml.cpp value.cpp)
+                               polygons.cpp run_table.cpp scatterers.cpp scene.cpp surfaces.cpp toml.cpp value.cpp)
 target_include_directories(carom_scene SYSTEM PRIVATE "${TOML_INCLUDE_DIR}")
-target_link_libraries(carom_scene PUBLIC carom_settings PRIVATE carom_formula carom_io)
+target_link_libraries(carom_scene PUBLIC carom_formula PRIVATE carom_io)
 
 cmake_path(SET folder NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../scenes")
 file(GLOB scenes CONFIGURE_DEPENDS "${folder}/*.toml")

@@ -12,4 +12,10 @@ struct Context {
   std::filesystem::path folder;
 };
 
+/// An obstacle's `center`, where it may be left out.
+inline Vec2<double> center_of(const Value& obstacle, const Context& context) {
+  const Value* center = obstacle.find("center");
+  return center != nullptr ? context.parameters.point(*center) : Vec2<double>{};
+}
+
 }  // namespace carom::scene

@@ -7,10 +7,12 @@
 #include <variant>
 #include <vector>
 
+#include "carom/billiard/surface.hpp"
 #include "carom/error.hpp"
 #include "carom/math/vec2.hpp"
 #include "carom/options.hpp"
 #include "carom/scene.hpp"
+#include "host/formula/formula.hpp"
 
 namespace carom::scene {
 
@@ -41,15 +43,66 @@ struct Semicircle {
   Vec2<double> facing;  ///< Towards the open side; of any length but zero.
 };
 
-using Shape = std::variant<Segment, Polygon, Circle, Arc, Semicircle>;
+struct Ellipse {
+  Vec2<double> center;
+  Vec2<double> semi_axes;
+  double angle = 0;  ///< Of the first semi-axis.
+};
 
-enum class Surface : std::uint8_t { kMirror, kDoor };
+/// A curve of formulas of one variable. A polar one has its radius in `x`, and no `y`.
+struct FormulaCurve {
+  formula::Formula x, y;
+  Vec2<double> center;
+  long double from = 0, to = 0;  ///< Not equal.
+
+  bool is_polar() const { return y.nodes.empty(); }
+};
+
+/// One of the program's added obstacles.
+struct Custom {
+  std::size_t type = 0;
+  Vec2<double> center;
+  std::vector<long double> numbers;
+};
+
+using Shape =
+    std::variant<Segment, Polygon, Circle, Arc, Semicircle, Ellipse, FormulaCurve, Custom>;
+
+struct Surface {
+  billiard::Law law = billiard::Law::kMirror;
+  std::size_t door = 0;  ///< From 1, in Description::doors. A wall has 0.
+  double specular = 0;
+  double index = 1;
+  /// Of phi, side and omega. Those not given are empty.
+  formula::Formula transmission, refraction, omega;
+
+  bool refracts() const { return law >= billiard::Law::kRefractTm; }
+  bool has_formulas() const {
+    return !transmission.nodes.empty() || !refraction.nodes.empty() || !omega.nodes.empty();
+  }
+};
 
 struct Obstacle {
   Shape shape;
-  Surface surface = Surface::kMirror;
-  bool loose = false;  ///< Its free ends are meant, however close they lie to others.
+  std::size_t surface = 0;  ///< An index of Description::surfaces.
+  bool loose = false;       ///< Its free ends are meant, however close they lie to others.
   Location where;
+};
+
+/// A door on a stretch of the table's arc length.
+struct Opening {
+  double from = 0, to = 0;
+  std::size_t door = 0;
+  Location where;
+};
+
+template <class T>
+struct Located : T {
+  Location where;
+};
+
+struct Basis {
+  Vec2<double> first, second;
 };
 
 /// A scene with every formula evaluated: all numbers are finite, and radii and speed positive.
@@ -57,10 +110,26 @@ struct Description {
   std::string name;
   std::map<std::string, double> parameters;
   std::vector<Obstacle> obstacles;
-  std::optional<Vec2<double>> inside;
-  Location inside_where;
+  std::vector<Surface> surfaces;
+  std::vector<Opening> openings;
+  std::vector<std::string> doors;  ///< Their names. Doors without one share the empty name.
+  std::optional<Located<Vec2<double>>> inside;
+  std::optional<Located<Basis>> lattice;  ///< Its vectors are not parallel.
+  double index = 1;                       ///< Outside all refracting outlines.
   double speed = 1;
+  double omega = 0;
+  Location omega_where;
   Options defaults;  ///< The [run] table.
+
+  const Surface& surface_of(std::size_t obstacle) const {
+    return surfaces[obstacles[obstacle].surface];
+  }
+  /// For messages about a curve or a law.
+  Location place_of(std::size_t obstacle) const {
+    return {obstacles[obstacle].where.text() + ": obstacle " + std::to_string(obstacle)};
+  }
+  /// Whether any flight can be circular.
+  bool bends() const;
 };
 
 Description describe(const Scene& scene);

@@ -4,10 +4,12 @@
 
 namespace carom::scene {
 
-/// For a scene file, and for each file of vertices.
-inline constexpr std::size_t kMaxFileBytes = std::size_t{4} << 20;
+/// For a scene file, and for each file of vertices or scatterers.
+inline constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
 /// Each edge of a polygon is a piece.
-inline constexpr std::size_t kMaxPieces = 10'000;
+inline constexpr std::size_t kMaxPieces = 1'000'000;
+/// Each is counted in a bin of its own.
+inline constexpr std::size_t kMaxDoors = 1'000;
 /// It bounds the depth to which parameters can depend on one another.
 inline constexpr std::size_t kMaxParameters = 1'000;
 

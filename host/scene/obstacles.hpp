@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "host/scene/context.hpp"
 #include "host/scene/description.hpp"
 #include "host/scene/value.hpp"
@@ -9,6 +7,6 @@
 namespace carom::scene {
 
 /// Reads the [[obstacle]] tables of a scene's root table. There is at least one.
-std::vector<Obstacle> read_obstacles(const Value& root, const Context& context);
+void read_obstacles(const Value& root, const Context& context, Description& scene);
 
 }  // namespace carom::scene

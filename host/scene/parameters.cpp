@@ -60,8 +60,7 @@ void Parameters::resolve(std::size_t index, const Value::List& definitions,
 
   waiting.push_back(index);
   for (const formula::Node& node : formula_of(definition, names_).nodes) {
-    if (node.operation == formula::Operation::kVariable)
-      resolve(node.variable, definitions, waiting);
+    if (node.operation == Operation::kVariable) resolve(node.variable, definitions, waiting);
   }
   waiting.pop_back();
   values_[index] = number(definition);
@@ -84,6 +83,29 @@ double Parameters::positive(const Value& value) const {
 Vec2<double> Parameters::point(const Value& value) const {
   const Value::List& coordinates = value.pair("given as [x, y]");
   return {number(coordinates[0]), number(coordinates[1])};
+}
+
+formula::Formula Parameters::function(const Value& value,
+                                      std::vector<std::string> variables) const {
+  const std::size_t kept = variables.size();
+  variables.insert(variables.end(), names_.begin(), names_.end());
+  return formula::bind(formula_of(value, variables), kept, values_);
+}
+
+void Parameters::check_ranges(const Value& table) const {
+  table.allow_only(names_);
+  const auto limit = [this](const Value& end) {
+    const double* typed = std::get_if<double>(&end.content);
+    return typed != nullptr && std::isinf(*typed) ? *typed : number(end);
+  };
+  for (const Value& range : table.entries()) {
+    const Value::List& ends = range.pair("given as [least, most]");
+    const double value = values_[std::ranges::find(names_, range.key) - names_.begin()];
+    if (value < limit(ends[0]) || value > limit(ends[1])) {
+      range.fail(fmt::format("is {}, but this scene takes it from {} to {}", value, limit(ends[0]),
+                             limit(ends[1])));
+    }
+  }
 }
 
 std::map<std::string, double> Parameters::by_name() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "carom/math/vec2.hpp"
+#include "host/formula/formula.hpp"
 #include "host/scene/value.hpp"
 
 namespace carom::scene {
@@ -19,6 +20,12 @@ class Parameters {
   double number(const Value& value) const;
   double positive(const Value& value) const;
   Vec2<double> point(const Value& value) const;
+
+  /// A formula of these variables, which hide parameters of the same names.
+  formula::Formula function(const Value& value, std::vector<std::string> variables) const;
+
+  /// Throws if a parameter lies outside its entry, [least, most], in a [ranges] table.
+  void check_ranges(const Value& table) const;
 
   std::map<std::string, double> by_name() const;
 

@@ -68,9 +68,7 @@ Shape read_regular_polygon(const Value& obstacle, const Context& context) {
     obstacle.at("sides").fail("must be a whole number from 3 to " + std::to_string(kMaxPieces));
   const int sides = static_cast<int>(count);
   const double radius = parameters.positive(obstacle.at("radius"));
-  const Value* given_center = obstacle.find("center");
-  const Vec2<double> center =
-      given_center != nullptr ? parameters.point(*given_center) : Vec2<double>{};
+  const Vec2<double> center = center_of(obstacle, context);
 
   // Four steps to a side make a quarter turn a whole number of steps.
   const int turn = 4 * sides;

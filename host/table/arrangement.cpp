@@ -16,15 +16,17 @@ struct Cut {
 
 class Cutter {
  public:
-  Cutter(const std::vector<Piece>& pieces, const MeetingReach& reach)
-      : pieces_(pieces), reach_(reach), cuts_(pieces.size()) {
+  Cutter(const Drawing& drawing, const MeetingReach& reach)
+      : drawing_(drawing), pieces_(drawing.pieces), reach_(reach), cuts_(pieces_.size()) {
+    const std::vector<Piece>& pieces = pieces_;
     std::vector<Box> boxes;
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       const Curve& curve = pieces[i].curve;
       cuts_[i] = {{0, add(curve.from)}, {1, add(curve.to)}};
       boxes.push_back(curve.bounds());
     }
-    for_each_near_pair(boxes, reach.end, [this](std::size_t i, std::size_t j) { cut_pair(i, j); });
+    BoxIndex::for_each_near_pair(boxes, reach.end,
+                                 [this](std::size_t i, std::size_t j) { cut_pair(i, j); });
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       // No arc may nearly close: its ends would hardly fix its circle.
       const Curve& curve = pieces[i].curve;
@@ -33,6 +35,7 @@ class Cutter {
   }
 
   Arrangement finish() {
+    result_.spans.reserve(pieces_.size());
     const std::vector<std::size_t> vertex = weld(points_, reach_.end);
     for (std::size_t i = 0; i < pieces_.size(); ++i) add_spans(i, vertex);
     return std::move(result_);
@@ -44,13 +47,23 @@ class Cutter {
     return points_.size() - 1;
   }
 
+  bool doubles_back(std::size_t i, std::size_t j, const Point& point) const {
+    const Body& body = drawing_.body_of(i);
+    if (!body.is_traced || pieces_[i].body != pieces_[j].body) return false;
+    const auto is_at = [&](const Point& joint) { return distance(point, joint) <= 2 * reach_.end; };
+    const bool closes =
+        i == body.first_piece && j == body.last_piece && is_at(pieces_[i].curve.from);
+    return !closes && (j != i + 1 || !is_at(pieces_[i].curve.to));
+  }
+
   void cut_pair(std::size_t i, std::size_t j) {
     for (const Meeting& meeting : meetings(pieces_[i].curve, pieces_[j].curve, reach_)) {
       const std::size_t point = add(meeting.point);
       for (const std::size_t k : {i, j}) {
         cuts_[k].push_back({pieces_[k].curve.nearest_place(meeting.point), point});
       }
-      if (meeting.crosses) result_.crossings.push_back({i, j, meeting.point});
+      if (meeting.crosses || doubles_back(i, j, meeting.point))
+        result_.crossings.push_back({i, j, meeting.point});
     }
   }
 
@@ -58,7 +71,11 @@ class Cutter {
     const Curve& curve = pieces_[piece].curve;
     std::vector<Cut>& cuts = cuts_[piece];
     if (curve.is_circle() && cuts.size() == 2) {
-      add_span({{curve, vertex[cuts[0].point], vertex[cuts[0].point]}, piece});
+      // It meets nothing, so nothing lies on it.
+      result_.stacks.push_back({result_.spans.size()});
+      result_.spans.push_back({{curve, vertex[cuts[0].point], vertex[cuts[0].point]},
+                               piece,
+                               result_.stacks.size() - 1});
       return;
     }
     const std::size_t last_vertex = vertex[cuts[1].point];
@@ -85,9 +102,10 @@ class Cutter {
     const auto same = std::ranges::find_if(candidates, [&](std::size_t stack) {
       const Curve& other = first_of(stack).curve;
       // Only a shared line or circle counts: the two sides of a thin lens do not.
-      const Exact turning = span.curve.turning() * (first_of(stack).from == span.from ? 1 : -1);
+      const Exact turning =
+          span.curve.turning_at(0.5L) * (first_of(stack).from == span.from ? 1 : -1);
       return distance(other.nearest(middle), middle) <= reach_.end &&
-             abs(other.turning() - turning) <= 1e-3L * abs(turning);
+             abs(other.turning_at(0.5L) - turning) <= 1e-3L * abs(turning) + reach_.end;
     });
     if (same == candidates.end()) {
       span.stack = result_.stacks.size();
@@ -101,6 +119,7 @@ class Cutter {
     result_.spans.push_back(span);
   }
 
+  const Drawing& drawing_;
   const std::vector<Piece>& pieces_;
   MeetingReach reach_;
   std::vector<Point> points_;
@@ -111,8 +130,8 @@ class Cutter {
 
 }  // namespace
 
-Arrangement arrange(const std::vector<Piece>& pieces, const MeetingReach& reach) {
-  return Cutter(pieces, reach).finish();
+Arrangement arrange(const Drawing& drawing, const MeetingReach& reach) {
+  return Cutter(drawing, reach).finish();
 }
 
 }  // namespace carom::table

@@ -13,6 +13,7 @@ struct Span : Link {
   bool along_stack = true;  ///< Whether it runs the way that the first of them does.
 };
 
+/// Where two pieces cross, or where a traced curve meets itself in any way.
 struct Crossing {
   std::size_t first_piece, second_piece;
   Point point;
@@ -25,6 +26,6 @@ struct Arrangement {
   std::vector<Crossing> crossings;
 };
 
-Arrangement arrange(const std::vector<Piece>& pieces, const MeetingReach& reach);
+Arrangement arrange(const Drawing& drawing, const MeetingReach& reach);
 
 }  // namespace carom::table

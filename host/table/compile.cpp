@@ -1,266 +1,193 @@
 #include "host/table/compile.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
 
-#include "host/table/hull.hpp"
+#include "host/table/columns.hpp"
+#include "host/table/edges.hpp"
+#include "host/table/words.hpp"
 
 namespace carom::table {
 namespace {
 
-using billiard::Axis;
-using billiard::Column;
-using WidePoint = Vec2<Wide>;
-
-template <class Shape, class... Lines, class... Curves>
-constexpr std::size_t kind_of(billiard::ShapeList<Lines...> /*lines*/,
-                              billiard::ShapeList<Curves...> /*curves*/) {
-  constexpr std::array kMatches{std::is_same_v<Shape, Lines>..., std::is_same_v<Shape, Curves>...};
-  return static_cast<std::size_t>(std::ranges::find(kMatches, true) - kMatches.begin());
-}
-
-WidePoint wide(const Point& point) { return convert<Wide>(point); }
-
-WidePoint middle_of_chord(const Curve& curve) {
-  return (wide(curve.from) + wide(curve.to)) / Wide{2};
-}
-
-/// The normal at the middle of a curve, which is that of its chord.
-WidePoint axis_of(const Curve& curve) {
-  if (curve.is_circle()) return wide(-curve.normal_at(0));
-  return left_of(normalized(wide(curve.to) - wide(curve.from)));
-}
-
-Wide level_of(const Curve& line) { return dot(axis_of(line), middle_of_chord(line)); }
+/// From about so many faces on, one lane's walk through a grid beats all lanes' scan.
+constexpr std::size_t kMostScanned = 128;
+constexpr Exact kCellsPerFace = 1;
+/// A flight on a circle of this many table sizes, or more, leaves an open table for good.
+constexpr Exact kWidestReturn = 4;
 
 template <class Scalar>
 class Compiler {
  public:
-  Compiler(const Geometry& geometry, Search search)
-      : faces_(geometry.faces), skin_(geometry.skin), slack_(geometry.skin / 8) {
-    std::vector<std::size_t> on_hull;
-    for (std::size_t i = 0; i < faces_.size(); ++i) {
-      const Curve& curve = faces_[i].curve;
-      carriers_.push_back(curve);
-      const Standing standing =
-          search == Search::kBruteForce ? Standing::kInner : standing_of(faces_[i], faces_, slack_);
-      if (!curve.is_straight()) {
-        add_curved(i, standing);
-      } else if (standing == Standing::kOnHull) {
-        on_hull.push_back(i);
-      } else {
-        add(billiard::Segment<Scalar>{round(axis_of(curve)), round(middle_of_chord(curve)),
-                                      round(length(wide(curve.to) - wide(curve.from)) / 2)},
-            {i});
-      }
-    }
-    lines_ = merge_lines(faces_, on_hull, slack_);
-    add_hull_lines();
-  }
+  Compiler(const scene::Description& scene, const Geometry& geometry, Search search)
+      : scene_(scene),
+        geometry_(geometry),
+        search_(search),
+        shapes_(scene, geometry,
+                {.uses_hull =
+                     search == Search::kFastest && geometry.surroundings == Surroundings::kSolid,
+                 .uses_wholes = search != Search::kReference}) {}
 
-  Compiled<Scalar> finish() const {
-    Compiled<Scalar> table;
-    for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
-      const Kind& shapes = kinds_[kind];
-      table.layout.shapes[kind] = shapes.count;
-      table.words.insert(table.words.end(), shapes.words.begin(), shapes.words.end());
-      table.face_order.insert(table.face_order.end(), shapes.faces.begin(), shapes.faces.end());
+  Compiled<Scalar> finish() {
+    layout_.bends = scene_.bends();
+    layout_.is_cavity = geometry_.surroundings == Surroundings::kOpenAroundCavity;
+    layout_.scatters = search_ != Search::kReference &&
+                       std::ranges::any_of(scene_.surfaces, [](const scene::Surface& s) {
+                         return s.law != billiard::Law::kMirror;
+                       });
+    append_surroundings();
+    append_shapes();
+    layout_.hot_words = static_cast<int>(words_.size());
+    append_patches();
+    append_seams();
+    if constexpr (!std::is_same_v<Scalar, Wide>) {
+      append_edges();
+      if (search_ == Search::kGrid || search_ == Search::kOneCell) append_shape_grid();
     }
-    table.layout.shape_words = static_cast<int>(table.words.size());
-    append_seams(table);
-    append_edges(table);
-    append_columns(table);
-    return table;
+    append_columns(scene_, geometry_, shapes_, table_);
+    return std::move(table_);
   }
 
  private:
-  struct Kind {
-    int count = 0;
-    std::vector<Scalar> words;
-    std::vector<std::size_t> faces;
-  };
+  using Real = Working<Scalar>;
+  static constexpr int kPatchKind = billiard::kKindOf<billiard::PatchHull<Scalar>, Scalar>;
 
-  static Scalar round(Wide x) { return static_cast<Scalar>(x); }
-  static Vec2<Scalar> round(const WidePoint& p) { return convert<Scalar>(p); }
-
-  template <class Record>
-  static void append(std::vector<Scalar>& words, const Record& record) {
-    const auto numbers =
-        std::bit_cast<std::array<Scalar, billiard::kWordsIn<Record, Scalar>>>(record);
-    words.insert(words.end(), numbers.begin(), numbers.end());
-  }
-
-  template <class Shape>
-  void add(const Shape& shape, std::initializer_list<std::size_t> faces) {
-    Kind& kind =
-        std::get<kind_of<Shape>(billiard::LineShapes<Scalar>{}, billiard::CurveShapes<Scalar>{})>(
-            kinds_);
-    ++kind.count;
-    append(kind.words, shape);
-    kind.faces.insert(kind.faces.end(), faces);
-  }
-
-  void add_curved(std::size_t face, Standing standing) {
-    const Curve& curve = faces_[face].curve;
-    const Wide radius = curve.radius;
-    const billiard::Disk<Scalar> disk{round(wide(curve.center)), round(radius * radius),
-                                      round(skin_ * radius)};
-    const billiard::Rim<Scalar> rim{disk.center, disk.radius_squared, disk.skin_radius};
-    const bool focusing = curve.sweep > 0;
-    const WidePoint outwards = focusing ? -axis_of(curve) : axis_of(curve);
-    const Vec2<Scalar> axis = round(outwards);
-    const Scalar level = round(dot(outwards, middle_of_chord(curve) - wide(curve.center)));
-
-    if (!focusing && curve.is_circle()) {
-      add(disk, {face});
-    } else if (!focusing) {
-      add(billiard::DispersingArc<Scalar>{disk, axis, level}, {face});
-    } else if (curve.is_circle() || standing == Standing::kAround) {
-      add(rim, {face});
-    } else if (standing == Standing::kOnHull) {
-      add(billiard::HullArc<Scalar>{rim, axis, level}, {face});
-    } else {
-      add(billiard::FocusingArc<Scalar>{rim, axis, level}, {face});
-    }
-  }
-
-  void add_hull_lines() {
-    std::vector<Point> normals;
-    for (const HullLine& line : lines_) {
-      normals.push_back(line.longest.normal_at(0));
-      // Faces that share a line must reflect alike, as only some runs tell them apart.
-      for (const std::size_t face : line.faces) carriers_[face] = line.longest;
-    }
-    std::vector<bool> paired(lines_.size());
-    for (std::size_t i = 0; i < lines_.size(); ++i) {
-      if (paired[i]) continue;
-      std::size_t j = i + 1;
-      while (j < lines_.size() &&
-             (paired[j] ||
-              abs(normals[i].x + normals[j].x) + abs(normals[i].y + normals[j].y) > slack_))
-        ++j;
-      if (j == lines_.size()) {
-        const Curve& line = lines_[i].longest;
-        add(billiard::Wall<Scalar>{round(axis_of(line)), round(-level_of(line))},
-            {lines_[i].faces.front()});
-        continue;
-      }
-      paired[j] = true;
-      const bool is_low = normals[i].x + normals[i].y > 0;
-      add_slab(lines_[is_low ? i : j], lines_[is_low ? j : i]);
-    }
-  }
-
-  void add_slab(const HullLine& low, const HullLine& high) {
-    const WidePoint across = axis_of(low.longest);
-    const auto add_along = [&]<Axis kAxis>() {
-      add(billiard::Slab<Scalar, kAxis>{round(across), round(level_of(low.longest)),
-                                        round(dot(across, middle_of_chord(high.longest)))},
-          {low.faces.front(), high.faces.front()});
-    };
-    if (across.y == 0) {
-      add_along.template operator()<Axis::kX>();
-    } else if (across.x == 0) {
-      add_along.template operator()<Axis::kY>();
-    } else {
-      add_along.template operator()<Axis::kOblique>();
-    }
-  }
-
-  void append_seams(Compiled<Scalar>& table) const {
-    std::vector<std::size_t>& order = table.face_order;
-    for (const HullLine& line : lines_) {
-      if (line.faces.size() == 1) continue;
-      const WidePoint along = -left_of(axis_of(line.longest));
-      auto before = std::ranges::find(order, line.faces.front()) - order.begin();
-      for (std::size_t k = 1; k < line.faces.size(); ++k) {
-        const Point between =
-            (faces_[line.faces[k - 1]].curve.to + faces_[line.faces[k]].curve.from) / 2.0L;
-        const auto after = std::ssize(order);
-        order.push_back(line.faces[k]);
-        append(table.words,
-               billiard::Seam<Scalar>{round(along), round(dot(along, wide(between))),
-                                      static_cast<Scalar>(before), static_cast<Scalar>(after)});
-        before = after;
-        ++table.layout.seams;
-      }
-    }
-  }
-
-  void append_edges(Compiled<Scalar>& table) const {
-    std::vector<billiard::Edge<Exact>> edges;
-    for (const Face& face : faces_) face.curve.append_edges(edges);
-    for (const billiard::Edge<Exact>& edge : edges) {
-      append(table.words, billiard::Edge<Scalar>{round(wide(edge.low)), round(wide(edge.high)),
-                                                 round(wide(edge.point)), round(wide(edge.normal)),
-                                                 round(edge.half_curvature)});
-    }
-    table.layout.edges = static_cast<int>(edges.size());
-  }
-
-  void append_columns(Compiled<Scalar>& table) const {
-    table.layout.faces = static_cast<int>(faces_.size());
-    table.words.resize(
-        static_cast<std::size_t>(table.layout.column_at(Column{billiard::kColumns})));
-    for (std::size_t row = 0; row < faces_.size(); ++row) {
-      const auto set = [&](Column column, Wide value) {
-        table.words[static_cast<std::size_t>(table.layout.column_at(column)) + row] = round(value);
+  void append_surroundings() {
+    if (const auto& cell = geometry_.cell) {
+      const auto slab = [&](const Point& side, const Point& inwards) {
+        const Point across = normalized(inwards);
+        return billiard::Slab<Scalar, billiard::Axis::kOblique>{
+            convert<Scalar>(across), static_cast<Scalar>(dot(across, cell->corner)),
+            static_cast<Scalar>(dot(across, cell->corner + side))};
       };
-      const std::size_t face = table.face_order[row];
-      set_contact(faces_[face], carriers_[face], set);
-      set_coordinates(faces_[face], carriers_[face], set);
+      layout_.lattice =
+          append_section(words_, std::vector<billiard::Lattice<Scalar>>{
+                                     {convert<Scalar>(cell->first), convert<Scalar>(cell->second),
+                                      slab(cell->first, -left_of(cell->second)),
+                                      slab(cell->second, left_of(cell->first))}});
+    } else if (geometry_.is_open()) {
+      const auto least_bend = static_cast<Scalar>(1 / (kWidestReturn * geometry_.frame.size));
+      layout_.outdoors =
+          append_section(words_, std::vector<billiard::Outdoors<Scalar>>{{least_bend}});
     }
   }
 
-  void set_contact(const Face& face, const Curve& carrier, const auto& set) const {
-    const Wide radius = carrier.is_straight() ? 1 : carrier.radius;
-    const Wide curvature = carrier.is_straight() ? 0 : (carrier.sweep > 0 ? -1 : 1) / radius;
-    const WidePoint base =
-        carrier.is_straight() ? axis_of(carrier) : -curvature * wide(carrier.center);
-    set(Column::kCurvature, curvature);
-    set(Column::kBaseX, base.x);
-    set(Column::kBaseY, base.y);
-    // A normal is uncertain by τ/R. On a focusing arc, a chord must also be deep enough to clear
-    // the skin, or grazing particles creep outwards.
-    set(Column::kLeastRebound, curvature < 0 ? sqrt(skin_ / radius) : skin_ / radius);
-    set(Column::kIsDoor, face.is_door ? 1 : 0);
+  void append_shapes() {
+    for (int i = 0; i < billiard::kShapeKinds; ++i) {
+      const auto& kind = shapes_.kinds.at(i);
+      layout_.shapes[i] = {{static_cast<int>(words_.size()), kind.count},
+                           static_cast<int>(order_.size())};
+      words_.insert(words_.end(), kind.words.begin(), kind.words.end());
+      order_.insert(order_.end(), kind.faces.begin(), kind.faces.end());
+    }
   }
 
-  static void set_coordinates(const Face& face, const Curve& carrier, const auto& set) {
-    const Curve& curve = face.curve;
-    const WidePoint axis = axis_of(carrier);
-    const Wide first = curve.is_straight() ? cross(wide(curve.from), axis) : Wide{-curve.sweep / 2};
-    const Wide last = curve.is_straight() ? cross(wide(curve.to), axis) : Wide{curve.sweep / 2};
-    const Wide slope = face.arc_direction / (curve.is_straight() ? 1 : curve.turning());
-    set(Column::kAxisX, axis.x);
-    set(Column::kAxisY, axis.y);
-    set(Column::kArcOffset, face.arc_at_from - slope * first);
-    set(Column::kArcSlope, slope);
-    set(Column::kArcBegin, face.arc_begin);
-    set(Column::kArcEnd, face.arc_end);
-    set(Column::kCoordinateLow, min(first, last));
-    set(Column::kCoordinateHigh, max(first, last));
-    set(Column::kLineLevel, level_of(carrier));
+  /// A straight face of a whole shape becomes a patch too, so that its faces stay together.
+  void append_patches() {
+    for (const auto& [face, entry] : shapes_.hidden) order_.push_back(face);
+    std::vector<billiard::Patch<Scalar>> patches;
+    for (std::size_t row = layout_.shapes[kPatchKind].first_face; row < order_.size(); ++row) {
+      const Curve& face = geometry_.faces[order_[row]].curve;
+      const Curve curve = face.spline ? face : Curve::through({}, face.from, face.to);
+      auto& patch =
+          patches.emplace_back(billiard::Patch<Scalar>{rounded<Scalar>(curve.spline->curve())});
+      std::ranges::transform(curve.spline->arc_length().term, patch.arc_length.term,
+                             [](Exact x) { return static_cast<Scalar>(x); });
+    }
+    layout_.patches = append_section(words_, patches);
+    layout_.has_free_forms = !patches.empty();
   }
 
-  const std::vector<Face>& faces_;
-  Exact skin_, slack_;
-  std::vector<Curve> carriers_;  ///< The curve whose line or circle each face runs on.
-  std::vector<HullLine> lines_;
-  std::array<Kind, billiard::kShapeKinds> kinds_;
+  void append_seams() {
+    std::vector<billiard::Seam<Scalar>> seams;
+    for (const HullLine& line : shapes_.lines) {
+      const Vec2<Real> along = -left_of(axis_of<Real>(line.longest));
+      auto before = std::ranges::find(order_, line.faces.front()) - order_.begin();
+      for (std::size_t k = 1; k < line.faces.size(); ++k) {
+        const Point between = (geometry_.faces[line.faces[k - 1]].curve.to +
+                               geometry_.faces[line.faces[k]].curve.from) /
+                              2.0L;
+        const auto after = std::ssize(order_);
+        order_.push_back(line.faces[k]);
+        seams.push_back({convert<Scalar>(along),
+                         static_cast<Scalar>(dot(along, convert<Real>(between))),
+                         static_cast<Scalar>(before), static_cast<Scalar>(after)});
+        before = after;
+      }
+    }
+    layout_.seams = append_section(words_, seams);
+  }
+
+  billiard::GridSection append_grid(const CellLists<Scalar>& cells) {
+    const billiard::Grid<Scalar> grid = cells.view();
+    const billiard::GridSection section{static_cast<int>(words_.size()),
+                                        static_cast<int>(table_.lists.size()), grid.columns,
+                                        grid.rows};
+    append(words_, grid.frame);
+    table_.lists.insert(table_.lists.end(), cells.lists().begin(), cells.lists().end());
+    return section;
+  }
+
+  void append_edges() {
+    Edges<Scalar> edges;
+    for (const Curve& curve : geometry_.border) edges.add(curve);
+    edges.finish();
+    layout_.edges = append_section(words_, edges.edges);
+    layout_.edge_curves = append_section(words_, edges.curves);
+    layout_.edge_grid = append_grid(edges.cells);
+  }
+
+  void append_shape_grid() {
+    std::vector<std::pair<std::size_t, u32>> entries = shapes_.hidden;
+    for (u32 kind = 0; kind < billiard::kShapeKinds; ++kind) {
+      const std::vector<std::size_t>& faces = shapes_.kinds.at(kind).faces;
+      for (u32 i = 0; i < faces.size(); ++i)
+        entries.emplace_back(faces[i], billiard::kEntryStride * i + kind);
+    }
+    // A whole shape is entered for each of its faces, and should be listed once.
+    std::ranges::stable_sort(entries, {}, &std::pair<std::size_t, u32>::second);
+    std::vector<Box> boxes;
+    for (const auto& [face, entry] : entries) boxes.push_back(geometry_.faces[face].curve.bounds());
+
+    const Box region = geometry_.bounds.widened(geometry_.bounds.size() / 1024);
+    const Exact count = kCellsPerFace * static_cast<Exact>(entries.size());
+    CellLists<Scalar> cells(region, search_ == Search::kOneCell ? 0.25L : count, boxes);
+    const Exact reach = cells.view().frame.side * sqrt(0.5L) + cells.margin();
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      if (!boxes[i].is_near(region, 0)) continue;
+      const Curve& curve = geometry_.faces[entries[i].first].curve;
+      const auto [left, right, bottom, top] = cells.block_of(boxes[i]);
+      for (int row = bottom; row <= top; ++row) {
+        for (int column = left; column <= right; ++column) {
+          const Point middle = cells.middle_of(column, row);
+          if ((left == right || bottom == top) || distance(curve.nearest(middle), middle) <= reach)
+            cells.add(column, row, entries[i].second);
+        }
+      }
+    }
+    cells.finish();
+    layout_.shape_grid = append_grid(cells);
+  }
+
+  const scene::Description& scene_;
+  const Geometry& geometry_;
+  Search search_;
+  Shapes<Scalar> shapes_;
+  Compiled<Scalar> table_;
+  billiard::Layout& layout_ = table_.layout;
+  std::vector<Scalar>& words_ = table_.words;
+  std::vector<std::size_t>& order_ = table_.face_order;
 };
 
 }  // namespace
 
 template <class Scalar>
-Compiled<Scalar> compile(const Geometry& geometry, Search search) {
-  return Compiler<Scalar>(geometry, search).finish();
+Compiled<Scalar> compile(const scene::Description& scene, const Geometry& geometry, Search search) {
+  if (search == Search::kFastest && geometry.faces.size() > kMostScanned) search = Search::kGrid;
+  return Compiler<Scalar>(scene, geometry, search).finish();
 }
 
-template Compiled<float> compile(const Geometry&, Search);
-template Compiled<double> compile(const Geometry&, Search);
-template Compiled<Wide> compile(const Geometry&, Search);
+template Compiled<float> compile(const scene::Description&, const Geometry&, Search);
+template Compiled<double> compile(const scene::Description&, const Geometry&, Search);
+template Compiled<Wide> compile(const scene::Description&, const Geometry&, Search);
 
 }  // namespace carom::table

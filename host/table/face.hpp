@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "host/table/curve.hpp"
 
 namespace carom::table {
@@ -8,14 +10,30 @@ namespace carom::table {
 struct Face {
   Curve curve;
   std::size_t obstacle = 0;
-  bool is_door = false;
+  std::size_t door = 0;  ///< From 1. A wall has 0.
+  Point offset;          ///< In a lattice, from the obstacle as listed.
+  bool is_image = false;
   bool is_two_sided = false;
-  /// The arc length that it covers. Sealing may shorten the curve, but leaves this as it is.
-  Exact arc_begin = 0, arc_end = 0;
+  bool is_outdoors = false;  ///< Whether it faces away from a cavity.
+  /// Whether its arc length is that of its twin, as for the outside of a cavity.
+  bool borrows_arc = false;
+  bool is_on_the_outside = false;  ///< Of its own outline, or on the right of a piece in none.
+  double index_ratio = 1;          ///< The refractive index here over that behind it.
+
   Exact arc_at_from = 0;
   /// +1 where arc length grows along the curve, −1 where it falls, and 0 on a face that sealing
   /// added.
   int arc_direction = 0;
+
+  bool is_bridge() const { return arc_direction == 0; }
+  Exact arc_at_to() const { return arc_at_from + arc_direction * curve.length(); }
+
+  Face slice(Exact first, Exact last) const {
+    Face part = *this;
+    part.arc_at_from += arc_direction * first * curve.length();
+    part.curve = curve.slice(first, last);
+    return part;
+  }
 };
 
 struct Corner {

@@ -15,22 +15,19 @@ Exact power_of_two_above(Exact x) {
 
 }  // namespace
 
-Frame Frame::around(const std::vector<Curve>& curves) {
-  Box box = curves.front().bounds();
-  for (const Curve& curve : curves) box = box.with(curve.bounds());
-  const Exact size = max(box.high.x - box.low.x, box.high.y - box.low.y);
+Frame Frame::around(const Box& walls, const Box& reach) {
+  const Exact size = walls.size();
 
   // An origin with few digits leaves coordinates with few digits exact.
   const Exact step = power_of_two_above(size) / 256;
-  const Point middle = (box.low + box.high) / (2 * step);
+  const Point middle = walls.middle() / step;
   const Point origin = step * Point{std::round(middle.x), std::round(middle.y)};
 
-  for (const Curve& curve : curves) {
-    if (!curve.is_straight()) box = box.with(Curve::circle(curve.center, curve.radius).bounds());
-  }
-  const Point before = origin - box.low;
-  const Point after = box.high - origin;
-  const Exact unit = power_of_two_above(std::max({before.x, before.y, after.x, after.y}));
+  const Point before = origin - reach.low;
+  const Point after = reach.high - origin;
+  // Rounding alone must not double the unit.
+  const Exact unit =
+      power_of_two_above(std::max({before.x, before.y, after.x, after.y}) * (1 - 1e-12L));
   return {origin, unit, size / unit};
 }
 

@@ -13,9 +13,11 @@ struct Frame {
   Exact unit = 1;  ///< In the scene's units.
   Exact size = 1;  ///< The longer side of the walls' bounding box, in table units.
 
-  static Frame around(const std::vector<Curve>& curves);
+  /// Centred on the walls. All that their formulas work with, such as full circles, is in `reach`.
+  static Frame around(const Box& walls, const Box& reach);
 
   Point to_table(const Point& point) const { return (point - origin) / unit; }
+  /// For segments and arcs.
   Curve to_table(const Curve& curve) const;
   Point to_scene(const Point& point) const { return fma(unit, point, origin); }
 

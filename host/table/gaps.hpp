@@ -18,6 +18,7 @@ class Gaps {
   struct End {
     Point point;
     const scene::Obstacle* obstacle;
+    bool of_image;
   };
 
   std::string describe(const End& first, const End& second) const;

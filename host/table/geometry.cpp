@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "host/table/openings.hpp"
 #include "host/table/region.hpp"
 #include "host/table/seal.hpp"
+#include "host/table/wholes.hpp"
 
 namespace carom::table {
 namespace {
@@ -15,9 +18,42 @@ constexpr Exact kLeastRadius = 128;
 /// The least mean free path, in skins: the walls' skins then bias results by under a thousandth.
 constexpr Exact kLeastFreePath = 1000;
 
-void add(Measure& measure, const Face& face) {
-  measure.area += face.curve.swept_area();
-  measure.perimeter += face.curve.length();
+/// Faces this far outside a lattice's cell, in skins, may still be hit from within it.
+constexpr Exact kCellMargin = 64;
+
+void add(Measure& measure, const Face& face, const std::optional<Cell>& cell) {
+  if (face.is_outdoors) return;
+  measure.area += cell ? cell->swept_area(face.curve) : face.curve.swept_area();
+  if (!face.is_image) measure.perimeter += face.curve.length();
+}
+
+/// Replaces the faces of a lattice's obstacles by their images near the cell. A face has one at
+/// least.
+std::vector<Face> images_near(const Cell& cell, const std::vector<Face>& faces, Exact skin) {
+  const Box target = cell.bounds().widened(kCellMargin * skin);
+  const Box well_inside = Box{{0, 0}, {1, 1}}.widened(-0.01L);
+  std::vector<Face> images;
+  for (const Face& face : faces) {
+    const Box box = face.curve.bounds();
+    bool is_image = false;
+    cell.for_each_step(box, target, [&](const Point& steps) {
+      Face image = face;
+      image.offset = cell.offset(steps);
+      image.curve = face.curve.moved(image.offset);
+      const bool begins_inside =
+          well_inside.is_near(Box::around(cell.coordinates(image.curve.from)), 0);
+      if (!begins_inside && !cell.is_near(image.curve, kCellMargin * skin)) return;
+      image.is_image = std::exchange(is_image, true);
+      images.push_back(std::move(image));
+    });
+  }
+  return images;
+}
+
+Box bounds_of(const std::vector<Face>& faces) {
+  Box box = faces.front().curve.bounds();
+  for (const Face& face : faces) box = box.with(face.curve.bounds());
+  return box;
 }
 
 std::string remedy(Exact skin) {
@@ -29,16 +65,20 @@ void refuse_flat_arcs(const scene::Description& scene, const Drawing& drawing, E
   if (drawing.frame.size >= 16 * kLeastFreePath * skin) return;
   const Piece& flattest =
       std::ranges::max(drawing.pieces, {}, [](const Piece& piece) { return piece.curve.radius; });
-  throw InputError(scene.obstacles[flattest.obstacle].where,
+  throw InputError(scene.obstacles[drawing.bodies[flattest.body].obstacle].where,
                    "this radius is too large, beside the table, " + remedy(skin));
 }
 
 void refuse_small_circles(const scene::Description& scene, const Drawing& drawing, Exact skin) {
   for (const Piece& piece : drawing.pieces) {
-    if (piece.curve.is_straight() || piece.curve.radius >= kLeastRadius * skin) continue;
-    throw InputError(scene.obstacles[piece.obstacle].where,
+    if (!piece.curve.is_arc() || piece.curve.radius >= kLeastRadius * skin) continue;
+    throw InputError(scene.obstacles[drawing.bodies[piece.body].obstacle].where,
                      "this radius is too small, beside the table, " + remedy(skin));
   }
+}
+
+[[noreturn]] void refuse_narrow(const scene::Description& scene, Exact skin) {
+  throw InputError({scene.name}, "the table is too narrow " + remedy(skin));
 }
 
 [[noreturn]] void refuse_tangle(const scene::Description& scene, const Drawing& drawing,
@@ -46,7 +86,7 @@ void refuse_small_circles(const scene::Description& scene, const Drawing& drawin
   const Piece& nearest = *std::ranges::min_element(drawing.pieces, {}, [&](const Piece& piece) {
     return distance(piece.curve.nearest(place), place);
   });
-  throw InputError(scene.obstacles[nearest.obstacle].where,
+  throw InputError(scene.obstacles[drawing.bodies[nearest.body].obstacle].where,
                    fmt::format("the walls that meet at {} overlap, or lie too close together {}",
                                drawing.frame.describe(place), remedy(skin)));
 }
@@ -54,37 +94,44 @@ void refuse_small_circles(const scene::Description& scene, const Drawing& drawin
 }  // namespace
 
 Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(skin_depth) {
-  const Drawing drawing = draw(scene);
+  const Drawing drawing = draw(scene, skin);
   frame = drawing.frame;
+  cell = drawing.cell;
   refuse_flat_arcs(scene, drawing, skin);
   refuse_small_circles(scene, drawing, skin);
 
   try {
-    for (const Loop& loop : bound_region(scene, drawing, skin)) {
-      for (const Corner& corner : loop) add(drawn, corner.face);
-      const std::vector<Face> ring = seal(loop, skin);
-      faces.insert(faces.end(), ring.begin(), ring.end());
+    const Region region = bound_region(scene, drawing, skin);
+    surroundings = region.surroundings;
+    faces.reserve(drawing.pieces.size());
+    for (const Loop& loop : region.loops) {
+      for (const Corner& corner : loop) add(drawn, corner.face, cell);
+      std::ranges::move(seal(loop, skin), std::back_inserter(faces));
     }
+    drawn.perimeter = region.arc_length;
   } catch (const Tangle& tangle) {
     refuse_tangle(scene, drawing, tangle.where, skin);
   }
-  for (const Face& face : faces) add(sealed, face);
-  if (faces.empty() || sealed.mean_free_path() < kLeastFreePath * skin) {
-    throw InputError({scene.name}, "the table is too narrow " + remedy(skin));
+  border.reserve(faces.size());
+  for (const Face& face : faces) {
+    add(sealed, face, cell);
+    border.push_back(face.curve);
   }
-  bounds = faces.front().curve.bounds();
-  for (const Face& face : faces) bounds = bounds.with(face.curve.bounds());
-}
+  std::erase_if(faces, [](const Face& face) { return face.is_image; });
+  if (faces.empty()) refuse_narrow(scene, skin);
 
-bool Geometry::has_doors() const { return std::ranges::any_of(faces, &Face::is_door); }
+  bounds = cell ? cell->bounds() : bounds_of(faces);
+  if (surroundings == Surroundings::kOpen) bounds = bounds.widened(bounds.size() / 16);
+  // Around islands alone, the loops give the area that is not free.
+  if (cell || surroundings == Surroundings::kOpen) {
+    for (Measure* measure : {&drawn, &sealed}) measure->area += cell ? cell->area() : bounds.area();
+  }
+  if (sealed.mean_free_path() < kLeastFreePath * skin) refuse_narrow(scene, skin);
 
-Point Geometry::nearest_wall(const billiard::Ray<Exact>& ray) const {
-  const Face& face = *std::ranges::min_element(faces, {}, [&](const Face& candidate) {
-    const Exact place = candidate.curve.nearest_place(ray.origin);
-    const Exact leaving = dot(candidate.curve.normal_at(place), ray.direction);
-    return distance(candidate.curve.at(place), ray.origin) - (leaving > 0 ? skin / 16 : 0);
-  });
-  return face.curve.nearest(ray.origin);
+  open_doors(scene, drawn.perimeter, frame.unit, skin, faces);
+  for (const Face& face : faces) door_length += face.door != 0 ? face.curve.length() : 0;
+  wholes = find_wholes(scene, drawing, faces, skin);
+  if (cell) faces = images_near(*cell, faces, skin);
 }
 
 }  // namespace carom::table

@@ -1,17 +1,27 @@
 #pragma once
 
+#include <map>
+
 #include "host/scene/description.hpp"
+#include "host/table/cell.hpp"
 #include "host/table/face.hpp"
 #include "host/table/frame.hpp"
+#include "host/table/sides.hpp"
 
 namespace carom::table {
 
 struct Measure {
-  Exact area = 0;
+  Exact area = 0;       ///< Of a cell in a lattice, and where starts are drawn in an open table.
   Exact perimeter = 0;  ///< Of the walls that particles can reach. Two-sided ones count twice.
 
   /// Santaló's formula.
   Exact mean_free_path() const { return kHalfTurn * area / perimeter; }
+};
+
+/// An obstacle that is searched by a formula of its own.
+struct Whole {
+  Exact arc_at_start;  ///< Where the obstacle's own arc length is zero.
+  int arc_direction;   ///< +1 if particles are on its left.
 };
 
 /// A scene's table, in table units, sealed for one precision.
@@ -21,14 +31,17 @@ struct Geometry {
 
   Frame frame;
   Exact skin;
-  std::vector<Face> faces;
-  Box bounds;
+  Surroundings surroundings = Surroundings::kSolid;
+  std::optional<Cell> cell;
+  std::vector<Face> faces;              ///< In a lattice, those near the cell.
+  std::vector<Curve> border;            ///< Closed loops, which are right as far as the faces go.
+  std::map<std::size_t, Whole> wholes;  ///< By obstacle.
+  Box bounds;                           ///< Of where starts are drawn.
   Measure drawn;
   Measure sealed;  ///< Less than what is drawn by the tips of cusps.
+  Exact door_length = 0;
 
-  bool has_doors() const;
-  /// The point of a wall nearest to a particle. On a two-sided wall it takes the side ahead.
-  Point nearest_wall(const billiard::Ray<Exact>& ray) const;
+  bool is_open() const { return surroundings >= Surroundings::kOpen; }
 };
 
 }  // namespace carom::table

@@ -18,6 +18,7 @@ Standing standing_of_arc(const Curve& arc, const std::vector<Face>& faces, Exact
   for (const Face& face : faces) {
     const Curve& other = face.curve;
     if (&other == &arc) continue;
+    if (other.spline) return Standing::kInner;
     if (distance(other.center, arc.center) + abs(other.radius - arc.radius) <= 16 * slack)
       around = false;
     // Only these points of a curve can be the farthest from the arc's centre.

@@ -1,7 +1,7 @@
 #include "host/table/loops.hpp"
 
 #include <cmath>
-#include <map>
+#include <unordered_map>
 
 namespace carom::table {
 namespace {
@@ -18,12 +18,17 @@ struct Heading {
 
 Heading heading_of(const Curve& curve, Exact way) {
   const Point tangent = curve.tangent_at(0);
-  return {std::atan2(tangent.y, tangent.x), std::asin(way * curve.turning() / 2)};
+  const Exact bend = curve.spline
+                         ? angle_between(tangent, curve.at(way / curve.length()) - curve.from)
+                         : std::asin(way * curve.turning_at(0) / 2);
+  return {std::atan2(tangent.y, tangent.x), bend};
 }
 
 /// The first link clockwise from the way back. Tangent links are told apart by their bends.
 Step next_link(const std::vector<Link>& links, const Link& arriving, const Vertex& vertex) {
   if (vertex.leaving.empty()) throw Tangle(arriving.curve.to);
+  if (arriving.curve.is_circle() && vertex.leaving.size() == 1)
+    return {vertex.leaving.front(), kHalfTurn, false};
   const Exact way = vertex.shortest / 4;
   const Heading back = heading_of(arriving.curve.reversed(), way);
   Step best{};
@@ -44,7 +49,7 @@ Step next_link(const std::vector<Link>& links, const Link& arriving, const Verte
 }  // namespace
 
 std::vector<std::vector<Step>> trace_loops(const std::vector<Link>& links) {
-  std::map<std::size_t, Vertex> vertices;
+  std::unordered_map<std::size_t, Vertex> vertices(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     vertices[links[i].from].leaving.push_back(i);
     for (const std::size_t end : {links[i].from, links[i].to}) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "host/table/curve.hpp"
 
 namespace carom::table {

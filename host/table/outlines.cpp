@@ -20,7 +20,8 @@ Link link_of(const std::vector<Piece>& pieces, const Walk& walk) {
 
 Exact area_of(const std::vector<Piece>& pieces, const std::vector<Walk>& cycle) {
   Exact area = 0;
-  for (const Walk& walk : cycle) area += link_of(pieces, walk).curve.swept_area();
+  for (const Walk& walk : cycle)
+    area += (walk.forwards ? 1 : -1) * pieces[walk.piece].curve.swept_area();
   return area;
 }
 
@@ -31,17 +32,24 @@ Outline outline_of(const std::vector<Piece>& pieces, const std::vector<Walk>& cy
     const Curve& curve = pieces[walk.piece].curve;
     outline.parts.push_back({walk.piece, walk.forwards == (area > 0)});
     outline.bounds = outline.bounds.with(curve.bounds());
-    curve.append_edges(outline.edges);
   }
+  if (const Curve& first = pieces[cycle.front().piece].curve; first.is_circle()) {
+    outline.shape = first;
+    return outline;
+  }
+  auto& edges = outline.shape.emplace<Edges<Exact>>();
+  for (const Walk& walk : cycle) edges.add(pieces[walk.piece].curve);
+  edges.finish();
   return outline;
 }
 
 /// The pieces that may join into outlines: those of open shapes, each drawn once.
-std::set<std::size_t> open_pieces(const std::vector<Piece>& pieces) {
+std::set<std::size_t> open_pieces(const Drawing& drawing) {
+  const std::vector<Piece>& pieces = drawing.pieces;
   std::set<std::size_t> open;
   std::map<std::pair<std::size_t, std::size_t>, std::vector<Point>> middles;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (pieces[i].of_closed_shape) continue;
+    if (drawing.body_of(i).is_closed) continue;
     const Curve& curve = pieces[i].curve;
     std::vector<Point>& known = middles[std::minmax(pieces[i].from, pieces[i].to)];
     const auto same = [&](const Point& p) {
@@ -122,20 +130,26 @@ std::vector<Outline> peel(const std::vector<Piece>& pieces, std::set<std::size_t
 }  // namespace
 
 bool Outline::encloses(const Point& point) const {
-  return bounds.is_near(Box::around(point), 0) &&
-         billiard::enclosed(edges.data(), static_cast<int>(edges.size()), point);
+  if (!bounds.is_near(Box::around(point), 0)) return false;
+  if (const auto* circle = std::get_if<Curve>(&shape))
+    return distance(point, circle->center) < circle->radius;
+  return std::get<Edges<Exact>>(shape).view().enclose(point);
 }
 
-std::vector<Outline> find_outlines(const std::vector<Piece>& pieces) {
-  std::map<std::size_t, std::vector<Walk>> closed_shapes;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (pieces[i].of_closed_shape) closed_shapes[pieces[i].obstacle].push_back({i, true});
-  }
+std::vector<Outline> find_outlines(const Drawing& drawing) {
+  const std::vector<Piece>& pieces = drawing.pieces;
   std::vector<Outline> outlines;
-  outlines.reserve(closed_shapes.size());
-  for (const auto& [obstacle, cycle] : closed_shapes) outlines.push_back(outline_of(pieces, cycle));
+  outlines.reserve(drawing.bodies.size());
+  std::vector<Walk> cycle;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (!drawing.body_of(i).is_closed) continue;
+    cycle.push_back({i, true});
+    if (i != drawing.body_of(i).last_piece) continue;
+    outlines.push_back(outline_of(pieces, cycle));
+    cycle.clear();
+  }
 
-  std::set<std::size_t> open = open_pieces(pieces);
+  std::set<std::size_t> open = open_pieces(drawing);
   for (auto layer = peel(pieces, open); !layer.empty(); layer = peel(pieces, open)) {
     outlines.insert(outlines.end(), layer.begin(), layer.end());
   }

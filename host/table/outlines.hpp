@@ -1,5 +1,8 @@
 #pragma once
 
+#include <variant>
+
+#include "host/table/edges.hpp"
 #include "host/table/pieces.hpp"
 
 namespace carom::table {
@@ -14,7 +17,8 @@ struct Outline {
   std::vector<Part> parts;
   Exact area = 0;
   Box bounds;
-  std::vector<billiard::Edge<Exact>> edges;
+  /// A circle needs no edges.
+  std::variant<Curve, Edges<Exact>> shape;
 
   bool encloses(const Point& point) const;
 };
@@ -22,6 +26,6 @@ struct Outline {
 /// Where more than two ends meet, the outermost way round is the outline. What remains is searched
 /// again, so that a partition belongs to no outline, and a scatterer that touches a wall to its
 /// own.
-std::vector<Outline> find_outlines(const std::vector<Piece>& pieces);
+std::vector<Outline> find_outlines(const Drawing& drawing);
 
 }  // namespace carom::table

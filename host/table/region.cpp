@@ -1,204 +1,117 @@
 #include "host/table/region.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
-#include <utility>
-
-#include "host/table/arrangement.hpp"
-#include "host/table/gaps.hpp"
-#include "host/table/outlines.hpp"
+#include <span>
 
 namespace carom::table {
 namespace {
 
-struct Sides {
-  bool left = true, right = true;
-};
-
-class Region {
+/// Turns the free sides of spans into faces, and numbers their arc length.
+class Facing {
  public:
-  Region(const scene::Description& scene, const Drawing& drawing, Exact skin)
-      : scene_(scene),
-        frame_(drawing.frame),
-        pieces_(drawing.pieces),
-        outlines_(find_outlines(pieces_)),
-        reach_{max(frame_.join_distance(), 2 * skin), 2 * skin},
-        walls_(arrange(pieces_, reach_)),
-        gaps_(scene, drawing),
-        owners_(pieces_.size()) {
-    for (std::size_t i = 0; i < outlines_.size(); ++i) {
-      for (const Outline::Part& part : outlines_[i].parts)
-        owners_[part.piece] = {i, part.inside_on_left};
-    }
-    refuse_self_crossings();
-    gaps_.refuse_narrow();
-    if (outlines_.empty()) gaps_.refuse_open(0);
-    choose_sides();
-  }
-
-  std::vector<Loop> loops() const {
-    std::vector<Face> faces;
-    std::vector<Link> links;
-    Exact arc_length = 0;
-    const std::vector<Sides> sides = free_sides();
-    const auto add = [&](const Span& span, bool left) {
-      const Exact begin = std::exchange(arc_length, arc_length + span.curve.length());
-      const std::size_t obstacle = pieces_[span.piece].obstacle;
-      links.push_back(left ? Link{span} : span.reversed());
-      faces.push_back({links.back().curve, obstacle, is_door(span),
-                       sides[span.stack].left && sides[span.stack].right, begin, arc_length,
-                       left ? begin : arc_length, left ? 1 : -1});
-    };
-    // Arc length runs along the left of a whole piece, and then along its right.
-    for (auto first = walls_.spans.begin(); first != walls_.spans.end();) {
-      const auto last = std::find_if(first, walls_.spans.end(),
-                                     [&](const Span& span) { return span.piece != first->piece; });
-      for (const bool left : {true, false}) {
-        std::for_each(first, last, [&](const Span& span) {
-          const Sides& free = sides[span.stack];
-          if (is_on_top(span) && (left == span.along_stack ? free.left : free.right))
-            add(span, left);
-        });
-      }
+  Facing(const scene::Description& scene, const Drawing& drawing, const Arrangement& walls,
+         const Sides& sides)
+      : scene_(scene), drawing_(drawing), walls_(walls), sides_(sides) {
+    faces.reserve(walls.spans.size());
+    links.reserve(walls.spans.size());
+    for (auto first = walls.spans.begin(); first != walls.spans.end();) {
+      const auto last = std::find_if(first, walls.spans.end(),
+                                     [&](const Span& span) { return !are_one_wall(*first, span); });
+      add_wall({first, last});
       first = last;
     }
-    if (faces.empty()) throw InputError({scene_.name}, "the obstacles leave no room for particles");
-
-    std::vector<Loop> loops;
-    for (const std::vector<Step>& steps : trace_loops(links)) {
-      Loop& loop = loops.emplace_back();
-      for (const Step& step : steps) loop.push_back({faces[step.link], step.opening, step.pinched});
-    }
-    return loops;
   }
+
+  std::vector<Face> faces;
+  std::vector<Link> links;  ///< One for each face.
+  Exact arc_length = 0;
 
  private:
-  struct Owner {
-    std::size_t outline;
-    bool inside_on_left;
-  };
-
-  const Location& where(std::size_t piece) const {
-    return scene_.obstacles[pieces_[piece].obstacle].where;
+  const scene::Surface& surface_of(const Span& span) const {
+    return scene_.surface_of(drawing_.body_of(span.piece).obstacle);
   }
 
-  bool is_door(const Span& span) const {
-    return scene_.obstacles[pieces_[span.piece].obstacle].surface == scene::Surface::kDoor;
+  bool are_one_wall(const Span& a, const Span& b) const {
+    const Body& body = drawing_.body_of(a.piece);
+    return a.piece == b.piece || (body.is_traced && &body == &drawing_.body_of(b.piece));
   }
 
-  /// Of walls drawn over each other, a door counts, and otherwise the first.
+  /// Of walls drawn over each other, a door counts, then any other that is no mirror, then the
+  /// first.
   bool is_on_top(const Span& span) const {
-    const auto top = std::ranges::max(walls_.stacks[span.stack], {},
-                                      [&](std::size_t i) { return is_door(walls_.spans[i]); });
+    const auto top = std::ranges::max(walls_.stacks[span.stack], {}, [&](std::size_t i) {
+      const scene::Surface& surface = surface_of(walls_.spans[i]);
+      return std::pair{surface.door != 0,
+                       !surface.refracts() && surface.law != billiard::Law::kMirror};
+    });
     return &walls_.spans[top] == &span;
   }
 
-  void refuse_self_crossings() const {
-    for (const Crossing& crossing : walls_.crossings) {
-      const auto& first = owners_[crossing.first_piece];
-      const auto& second = owners_[crossing.second_piece];
-      if (first && second && first->outline == second->outline) {
-        throw InputError(where(crossing.second_piece),
-                         "the outline crosses itself at " + frame_.describe(crossing.point));
+  /// Arc length runs along the left of a whole wall, and then along its right.
+  void add_wall(std::span<const Span> spans) {
+    std::vector<std::pair<Side, Side>> beside(spans.size(), {{false}, {false}});
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      if (is_on_top(spans[i])) beside[i] = sides_.beside(spans[i]);
+    }
+    for (const bool left : {true, false}) {
+      for (std::size_t i = 0; i < spans.size(); ++i) {
+        const auto& [here, behind] =
+            left ? beside[i] : std::pair{beside[i].second, beside[i].first};
+        if (!here.is_free || borrows(here, behind)) continue;
+        add_face(spans[i], left, here, behind);
+        if (behind.is_free && borrows(behind, here)) add_face(spans[i], !left, behind, here);
+        if (!faces.back().is_image) arc_length += spans[i].curve.length();
       }
     }
   }
 
-  /// Decides, for each outline, whether particles live inside or outside it.
-  void choose_sides() {
-    lives_inside_.resize(outlines_.size());
-    if (scene_.inside) {
-      const Point inside = frame_.to_table(convert<Exact>(*scene_.inside));
-      for (std::size_t i = 0; i < outlines_.size(); ++i)
-        lives_inside_[i] = outlines_[i].encloses(inside);
-      if (std::ranges::count(lives_inside_, true) == 0) {
-        throw InputError(scene_.inside_where, "no outline encloses the point `inside`");
-      }
-      return;
-    }
-    const auto largest = std::ranges::max_element(outlines_, {}, &Outline::area);
-    lives_inside_[static_cast<std::size_t>(largest - outlines_.begin())] = true;
-    refuse_strays(static_cast<std::size_t>(largest - outlines_.begin()));
+  bool is_outdoors(const Side& side) const {
+    return sides_.surroundings() == Surroundings::kOpenAroundCavity && !side.is_indoors;
   }
 
-  /// A wall wholly outside the largest outline means that this is not the table the user had in
-  /// mind.
-  void refuse_strays(std::size_t largest) const {
-    std::vector<bool> piece_enters(pieces_.size());
-    std::vector<bool> outline_enters(outlines_.size());
-    for (const Span& span : walls_.spans) {
-      if (!windings(span.stack).contains(largest) &&
-          !outlines_[largest].encloses(span.curve.at(0.5L))) {
-        continue;
-      }
-      piece_enters[span.piece] = true;
-      if (const auto& owner = owners_[span.piece]) outline_enters[owner->outline] = true;
-    }
-    for (const Span& span : walls_.spans) {
-      const auto& owner = owners_[span.piece];
-      if (!owner && !piece_enters[span.piece]) gaps_.refuse_open(span.piece);
-      if (owner && !outline_enters[owner->outline]) {
-        throw InputError(where(span.piece),
-                         "this outline lies outside the largest one; move it, or give `inside`, a "
-                         "point of the table, under [table]");
-      }
-    }
+  bool borrows(const Side& here, const Side& behind) const {
+    return is_outdoors(here) && behind.is_free && behind.is_indoors;
   }
 
-  /// For each outline that runs along a stack: +1 if its inside is on the left, −1 if on the right,
-  /// and 0 if it runs there and back.
-  std::map<std::size_t, int> windings(std::size_t stack) const {
-    std::map<std::size_t, int> found;
-    for (const std::size_t i : walls_.stacks[stack]) {
-      const Span& span = walls_.spans[i];
-      if (const auto& owner = owners_[span.piece]) {
-        found[owner->outline] += owner->inside_on_left == span.along_stack ? 1 : -1;
-      }
-    }
-    return found;
-  }
-
-  std::vector<Sides> free_sides() const {
-    std::vector<Sides> sides(walls_.stacks.size());
-    for (std::size_t stack = 0; stack < sides.size(); ++stack) {
-      const std::map<std::size_t, int> along = windings(stack);
-      const Curve& curve = walls_.spans[walls_.stacks[stack].front()].curve;
-      const Point middle = curve.at(0.5L);
-      for (std::size_t i = 0; i < outlines_.size(); ++i) {
-        Sides inside;
-        if (const auto winding = along.find(i); winding == along.end()) {
-          inside.left = inside.right = outlines_[i].encloses(middle);
-        } else if (winding->second == 0) {
-          inside.left = inside.right =
-              outlines_[i].encloses(middle + 3 * reach_.end * curve.normal_at(0.5L));
-        } else {
-          inside = {winding->second > 0, winding->second < 0};
-        }
-        sides[stack].left &= inside.left == lives_inside_[i];
-        sides[stack].right &= inside.right == lives_inside_[i];
-      }
-    }
-    return sides;
+  void add_face(const Span& span, bool left, const Side& here, const Side& behind) {
+    const Body& body = drawing_.body_of(span.piece);
+    links.push_back(left ? Link{span} : span.reversed());
+    faces.push_back({.curve = links.back().curve,
+                     .obstacle = body.obstacle,
+                     .door = surface_of(span).door,
+                     .is_image = body.is_image,
+                     .is_two_sided = behind.is_free,
+                     .is_outdoors = is_outdoors(here),
+                     .borrows_arc = borrows(here, behind),
+                     .is_on_the_outside = left != sides_.has_inside_on_left(span),
+                     .index_ratio = here.index / behind.index,
+                     .arc_at_from = arc_length + (left ? 0 : span.curve.length()),
+                     .arc_direction = left ? 1 : -1});
   }
 
   const scene::Description& scene_;
-  const Frame& frame_;
-  const std::vector<Piece>& pieces_;
-  std::vector<Outline> outlines_;
-  MeetingReach reach_;
-  Arrangement walls_;
-  Gaps gaps_;
-  std::vector<std::optional<Owner>> owners_;
-  std::vector<bool> lives_inside_;
+  const Drawing& drawing_;
+  const Arrangement& walls_;
+  const Sides& sides_;
 };
 
 }  // namespace
 
-std::vector<Loop> bound_region(const scene::Description& scene, const Drawing& drawing,
-                               Exact skin) {
-  return Region(scene, drawing, skin).loops();
+Region bound_region(const scene::Description& scene, const Drawing& drawing, Exact skin) {
+  const MeetingReach reach{max(drawing.frame.join_distance(), 2 * skin), 2 * skin};
+  const Arrangement walls = arrange(drawing, reach);
+  const Sides sides(scene, drawing, walls, reach.end);
+  Facing facing(scene, drawing, walls, sides);
+  if (facing.arc_length == 0)
+    throw InputError({scene.name}, "the obstacles leave no room for particles");
+
+  Region region{.surroundings = sides.surroundings(), .arc_length = facing.arc_length};
+  for (const std::vector<Step>& steps : trace_loops(facing.links)) {
+    Loop& loop = region.loops.emplace_back();
+    for (const Step& step : steps)
+      loop.push_back({std::move(facing.faces[step.link]), step.opening, step.pinched});
+  }
+  return region;
 }
 
 }  // namespace carom::table

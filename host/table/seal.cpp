@@ -15,15 +15,11 @@ bool is_thin(const Corner& corner) { return corner.pinched || corner.opening > k
 
 /// A face that closes a loop, after `before`. It takes up no arc length.
 Face bridge(const Face& before, const Point& to) {
-  const Exact arc_length = before.arc_at_from + before.arc_direction * before.curve.length();
-  return {{before.curve.to, to},
-          before.obstacle,
-          before.is_door,
-          false,
-          arc_length,
-          arc_length,
-          arc_length,
-          0};
+  Face face = before;
+  face.curve = {before.curve.to, to};
+  face.arc_at_from = before.arc_at_to();
+  face.arc_direction = 0;
+  return face;
 }
 
 bool is_smooth(const Corner& corner) { return abs(corner.opening - kHalfTurn) < kSharp / 2; }
@@ -136,9 +132,8 @@ class Ring {
 
     Face& first = corners_.front().face;
     Face& last = corners_.back().face;
-    first.arc_at_from += first.arc_direction * after_share * first.curve.length();
-    first.curve = first.curve.slice(after_share, 1);
-    last.curve = last.curve.slice(0, 1 - before_share);
+    first = first.slice(after_share, 1);
+    last = last.slice(0, 1 - before_share);
     corners_.back().opening = kHalfTurn / 2;
     corners_.push_back({bridge(last, first.curve.from), kHalfTurn / 2});
   }
@@ -149,6 +144,7 @@ class Ring {
 }  // namespace
 
 std::vector<Face> seal(const Loop& loop, Exact skin) {
+  if (loop.size() == 1 && !loop.front().face.is_two_sided) return {loop.front().face};
   return Ring(thicken(loop, skin)).cut_wedges(4 * skin);
 }
 

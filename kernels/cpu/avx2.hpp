@@ -34,6 +34,7 @@ struct Avx2::Ops<double> {
     return _mm256_castpd_si256(_mm256_cmp_pd(a, b, kPredicate[static_cast<int>(kHow)]));
   }
   static CAROM_FN Mask uniform_mask(bool value) { return _mm256_set1_epi64x(value ? -1 : 0); }
+  static CAROM_FN u32 bits(Mask mask) { return _mm256_movemask_pd(_mm256_castsi256_pd(mask)); }
   static CAROM_FN bool any(Mask mask) { return _mm256_testz_si256(mask, mask) == 0; }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     // For the intrinsic, GCC 12 first compares the mask with zero.
@@ -78,6 +79,7 @@ struct Avx2::Ops<float> {
     return _mm256_castps_si256(_mm256_cmp_ps(a, b, kPredicate[static_cast<int>(kHow)]));
   }
   static CAROM_FN Mask uniform_mask(bool value) { return Ops<double>::uniform_mask(value); }
+  static CAROM_FN u32 bits(Mask mask) { return _mm256_movemask_ps(_mm256_castsi256_ps(mask)); }
   static CAROM_FN bool any(Mask mask) { return Ops<double>::any(mask); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     Vector chosen;

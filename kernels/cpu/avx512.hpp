@@ -34,6 +34,7 @@ struct Avx512::Ops<double> {
     return _mm512_cmp_pd_mask(a, b, kPredicate[static_cast<int>(kHow)]);
   }
   static CAROM_FN Mask uniform_mask(bool value) { return value ? 0xFF : 0; }
+  static CAROM_FN u32 bits(Mask mask) { return mask; }
   static CAROM_FN bool any(Mask mask) { return mask != 0; }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     return _mm512_mask_blend_pd(mask, if_false, if_true);
@@ -68,6 +69,7 @@ struct Avx512::Ops<float> {
     return _mm512_cmp_ps_mask(a, b, kPredicate[static_cast<int>(kHow)]);
   }
   static CAROM_FN Mask uniform_mask(bool value) { return value ? 0xFFFF : 0; }
+  static CAROM_FN u32 bits(Mask mask) { return mask; }
   static CAROM_FN bool any(Mask mask) { return mask != 0; }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     return _mm512_mask_blend_ps(mask, if_false, if_true);

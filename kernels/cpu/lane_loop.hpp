@@ -19,7 +19,7 @@ class LaneLoop {
     active_ = fresh_;
     active_.fate = Double(code_of(Fate::kCompleted));
     for (u64 bursts = 1; refill(); ++bursts) {
-      advance();
+      system_.template advance<Real>(active_, sink_);
       retire();
       if (bursts % kBurstsPerReport == 0 && !report()) return;
     }
@@ -49,8 +49,6 @@ class LaneLoop {
     fresh_ = system_.template start<Real>(index);
     return true;
   }
-
-  __attribute__((noinline)) void advance() { system_.template advance<Real>(active_, sink_); }
 
   /// False when no lane has anything left to do.
   bool refill() {

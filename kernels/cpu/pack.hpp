@@ -1,6 +1,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 #include "carom/math/scalar.hpp"
 
@@ -53,6 +54,19 @@ struct PackMask {
     return Ops::any(merged);
   }
   friend CAROM_FN bool all(const PackMask& a) { return !any(!a); }
+
+  CAROM_FN u64 bits() const {
+    u64 merged = 0;
+    CAROM_UNROLL
+    for (int i = 0; i < kParts; ++i) merged |= u64{Ops::bits(part[i])} << (i * Ops::kWidth);
+    return merged;
+  }
+  friend CAROM_FN int count(const PackMask& a) { return __builtin_popcountll(a.bits()); }
+
+  template <class Visit>
+  friend CAROM_FN void for_each_lane(const PackMask& a, Visit visit) {
+    for (u64 rest = a.bits(); rest != 0; rest &= rest - 1) visit(__builtin_ctzll(rest));
+  }
 };
 
 template <class T, int kLanes, class Isa>
@@ -79,6 +93,25 @@ struct Pack {
   friend CAROM_FN T lane(const Pack& a, int i) { return reinterpret_cast<const T*>(a.part)[i]; }
   friend CAROM_FN void set_lane(Pack& a, int i, T value) {
     reinterpret_cast<T*>(a.part)[i] = value;
+  }
+
+  /// Fills `count` packs with the numbers of the record that `of_lane` gives for each lane.
+  template <class OfLane>
+  static CAROM_FN void interleave(Pack* packs, int count, OfLane of_lane) {
+    for (int part = 0; part < kParts; ++part) {
+      const T* records[Ops::kWidth];
+      CAROM_UNROLL
+      for (int i = 0; i < Ops::kWidth; ++i)
+        records[i] = reinterpret_cast<const T*>(&of_lane(part * Ops::kWidth + i));
+      for (int word = 0; word < count; ++word)
+        packs[word].part[part] = column_of(records, word, std::make_index_sequence<Ops::kWidth>{});
+    }
+  }
+
+  template <std::size_t... kLane>
+  static CAROM_FN typename Ops::Vector column_of(const T* const* records, int word,
+                                                 std::index_sequence<kLane...> /*lanes*/) {
+    return typename Ops::Vector{records[kLane][word]...};
   }
 
   friend CAROM_FN Pack operator-(const Pack& a) { return CAROM_PARTS(Pack, -a.part[i]); }
@@ -136,8 +169,20 @@ struct PackIndex {
 
   PackIndex() = default;
   CAROM_FN explicit PackIndex(const Real& encoded) : bits(encoded) {}
-  CAROM_FN explicit PackIndex(int row)
-      : bits(bit_cast<T>(bit_cast<Bits>(T{2}) | static_cast<Bits>(row))) {}
+  CAROM_FN explicit PackIndex(int row) : bits(encode(row)) {}
+
+  static CAROM_FN T encode(int row) {
+    return bit_cast<T>(bit_cast<Bits>(T{2}) | static_cast<Bits>(row));
+  }
+
+  friend CAROM_FN int lane(const PackIndex& a, int i) {
+    return static_cast<int>(bit_cast<Bits>(lane(a.bits, i)) ^ bit_cast<Bits>(T{2}));
+  }
+  friend CAROM_FN void set_lane(PackIndex& a, int i, int row) { set_lane(a.bits, i, encode(row)); }
+
+  friend CAROM_FN typename Real::Mask operator<(const PackIndex& a, const PackIndex& b) {
+    return a.bits < b.bits;
+  }
 
   friend CAROM_FN typename Real::Mask operator==(const PackIndex& a, const PackIndex& b) {
     return a.bits == b.bits;
@@ -156,6 +201,12 @@ struct PackIndex {
     return CAROM_PARTS(Real, Ops::gather(column, row.bits.part[i]));
   }
 };
+
+template <class T, int kLanes, class Isa>
+CAROM_FN PackIndex<T, kLanes, Isa> row_at(const Pack<T, kLanes, Isa>& number) {
+  using Index = PackIndex<T, kLanes, Isa>;
+  return Index(fma(number, Index::encode(1) - 2, 2));
+}
 
 #undef CAROM_PARTS
 

@@ -16,9 +16,9 @@ constexpr u64 kLargestPool = u64{1} << 30;
 
 /// Launches should be long beside their overhead, yet short enough for progress and Ctrl-C, and
 /// for few threads to idle after their members finish.
-int next_burst_count(int bursts, double seconds, double busy_share) {
-  if (seconds > 0.1 || busy_share < 0.5) return std::max(bursts / 2, 1);
-  if (seconds < 0.025 && busy_share > 0.9) return std::min(bursts * 2, 1 << 20);
+int next_burst_count(int bursts, double seconds, double running_share) {
+  if (seconds > 0.1 || running_share < 0.5) return std::max(bursts / 2, 1);
+  if (seconds < 0.025 && running_share > 0.9) return std::min(bursts * 2, 1 << 20);
   return bursts;
 }
 
@@ -45,6 +45,7 @@ Tally GpuBackend::run(const Model& model, const MemberRange& members, const Prog
   const Buffer pool = device.allocate(capacity * sizeof(billiard::Particle<double>));
   const Buffer outcomes = device.allocate(capacity * sizeof(Outcome));
   const Buffer table = copy_to(device, table_bytes);
+  const Buffer lists = copy_to(device, std::span(model.lists));
   const Buffer starts = copy_to(device, std::span(model.starts));
   const Buffer bins = device.allocate(std::span(tally.bins).size_bytes());
   const Buffer marks = device.allocate(std::span(tally.marks).size_bytes());
@@ -54,8 +55,9 @@ Tally GpuBackend::run(const Model& model, const MemberRange& members, const Prog
   Launch launch{.members = pool.get(),
                 .outcomes = static_cast<Outcome*>(outcomes.get()),
                 .first_fresh = members.first,
-                .bursts = 4,
+                .bursts = 1,
                 .table = table.get(),
+                .lists = static_cast<const u32*>(lists.get()),
                 .starts = static_cast<const double*>(starts.get()),
                 .bins = static_cast<u64*>(bins.get()),
                 .shared_bins = std::min(model.bins, device.shared_bins()),
@@ -63,7 +65,7 @@ Tally GpuBackend::run(const Model& model, const MemberRange& members, const Prog
                 .first_member = members.first,
                 .bitmap_stride = model.bitmap_stride()};
   Counts& counts = tally.totals.counts;
-  for (u64 events = 0; counts.finished() < members.count;) {
+  while (counts.finished() < members.count) {
     const u64 fresh =
         std::min(capacity - launch.running, members.first + members.count - launch.first_fresh);
     launch.occupied = launch.running + static_cast<u32>(fresh);
@@ -83,11 +85,9 @@ Tally GpuBackend::run(const Model& model, const MemberRange& members, const Prog
       std::swap(slots, sorted_slots);
     }
 
-    const u64 before = std::exchange(events, counts.events + in_flight);
-    const double room = 1.0 * launch.occupied * launch.bursts * model.structure.burst_length();
     launch.bursts = next_burst_count(launch.bursts, elapsed.count(),
-                                     static_cast<double>(events - before) / room);
-    if (progress) progress(counts.finished(), events);
+                                     static_cast<double>(launch.running) / launch.occupied);
+    if (progress) progress(counts.finished(), counts.events + in_flight);
   }
   device.download(std::as_writable_bytes(std::span(tally.bins)), bins.get());
   device.download(std::as_writable_bytes(std::span(tally.marks)), marks.get());

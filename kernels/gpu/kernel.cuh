@@ -56,9 +56,9 @@ template <class Scalar, int kWords>
 struct HotWords {
   Scalar word[kWords > 0 ? kWords : 1];
 
-  CAROM_FN Inputs<Scalar> inputs(const Launch& launch) const {
+  CAROM_FN Inputs<Scalar> inputs(const Launch& launch, Oracle<Scalar> oracle) const {
     const auto* table = static_cast<const Scalar*>(launch.table);
-    return {table, kWords > 0 ? word : table, launch.starts};
+    return {table, kWords > 0 ? word : table, launch.lists, launch.starts, oracle};
   }
 };
 

@@ -35,12 +35,13 @@ TEST_P(Validate, PassesInBothPrecisions) {
         validate(Scene::load(GetParam()), options("members=500 precision=" + precision))));
 }
 
-INSTANTIATE_TEST_SUITE_P(Builtin, Validate, ::testing::ValuesIn(builtin_names()));
+INSTANTIATE_TEST_SUITE_P(Builtin, Validate, ::testing::ValuesIn(builtin_names()),
+                         [](const auto& test) { return as_test_name(test.param); });
 
 TEST(WrongPhysics, InOneKernelFailsOnItsLastBit) {
   const Mutation faster = [](const std::string& text) {
-    return std::regex_replace(text, std::regex(R"(Real\(1\.5\)\) \* mirrored)"),
-                              "Real(1.5000000000000002)) * mirrored");
+    return std::regex_replace(text, std::regex(R"(-a, a, Real\(1\))"),
+                              "-a, a, Real(1.0000000000000004)");
   };
   EXPECT_THAT(
       failures(Workload{"stadium"}.job(), std::make_unique<gpu::GpuBackend>(host_device(faster))),

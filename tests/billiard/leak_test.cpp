@@ -19,9 +19,10 @@ void expect_no_leak(const Scene& scene, const std::string& precision, std::size_
   for (std::size_t i = 0; i < shots; ++i)
     starts.rows.push_back(i % 2 == 0 ? gun.at_joint() : gun.grazing());
   given.starts = std::move(starts);
-  const double free_time =
-      run(scene, options("members=1")).estimate("santalo_mean_free_time").value;
-  given.collisions = 300;
+  const double free_time = gun.job().free_path() * gun.job().time_unit();
+  // A shot down a corridor could fly for long.
+  if (gun.job().geometry.cell) given.time = 100 * free_time;
+  given.collisions = gun.job().model.structure.layout.is_simple() ? 300 : 20;
   EXPECT_TRUE(succeeded(run(scene, given))) << precision;
   for (const double time : {0.01, 0.3, 1.0}) {
     given.time = time * free_time;
@@ -36,13 +37,22 @@ TEST_P(Builtin, LosesNoneOfAMillionShots) {
     expect_no_leak(Scene::load(GetParam()), precision, 1'000'000);
 }
 
-INSTANTIATE_TEST_SUITE_P(Leaks, Builtin, ::testing::ValuesIn(builtin_names()));
+INSTANTIATE_TEST_SUITE_P(Leaks, Builtin, ::testing::ValuesIn(builtin_names()),
+                         [](const auto& test) { return as_test_name(test.param); });
 
 class HardTable : public ::testing::TestWithParam<std::pair<const std::string, std::string>> {};
 
 TEST_P(HardTable, LosesNoShot) {
   for (const char* precision : {"f64", "f32"})
     expect_no_leak(Scene::parse(GetParam().second), precision, 100'000);
+}
+
+TEST_P(HardTable, LosesNoShotInAField) {
+  for (const double omega : {1e-6, -1.0, 8.0}) {
+    SCOPED_TRACE(omega);
+    for (const char* precision : {"f64", "f32"})
+      expect_no_leak(Scene::parse(field(omega) + GetParam().second), precision, 10'000);
+  }
 }
 
 TEST_P(HardTable, Validates) {
@@ -55,6 +65,19 @@ TEST_P(HardTable, Validates) {
 
 INSTANTIATE_TEST_SUITE_P(Leaks, HardTable, ::testing::ValuesIn(hard_tables()),
                          [](const auto& test) { return test.param.first; });
+
+INSTANTIATE_TEST_SUITE_P(RichLeaks, HardTable, ::testing::ValuesIn(rich_tables()),
+                         [](const auto& test) { return test.param.first; });
+
+class RandomRichTable : public ::testing::TestWithParam<int> {};
+
+TEST_P(RandomRichTable, LosesNoShotAndValidates) {
+  const Scene scene = Scene::parse(random_rich_table(static_cast<std::uint64_t>(GetParam())));
+  for (const char* precision : {"f64", "f32"}) expect_no_leak(scene, precision, 10'000);
+  EXPECT_TRUE(succeeded(validate(scene, options("members=20 collisions=100"))));
+}
+
+INSTANTIATE_TEST_SUITE_P(RichLeaks, RandomRichTable, ::testing::Range(0, 50));
 
 class RandomTable : public ::testing::TestWithParam<int> {};
 

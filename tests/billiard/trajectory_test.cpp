@@ -24,6 +24,12 @@ std::vector<TraceRow> trace_of(const Json& reference, std::size_t collisions) {
                  {.collisions = collisions, .starts = SingleStart{reference.at("start")}});
 }
 
+std::vector<std::string> names_in(std::string_view file) {
+  std::vector<std::string> names;
+  for (const Json& reference : reference_cases(file)) names.push_back(reference.at("name"));
+  return names;
+}
+
 class Trajectory : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Trajectory, IsAsAccurateAsChaosAllows) {
@@ -44,8 +50,9 @@ TEST_P(Trajectory, IsMatchedByTheReference) {
   const reference::Reference reference(scene::describe(scene_of(data)));
   const table::Frame& frame = reference.geometry().frame;
   const Start start = data.at("start");
-  billiard::Ray<Wide> ray{convert<Wide>(frame.to_table(table::Point{start[0], start[1]})),
-                          normalized(Vec2<Wide>{start[2], start[3]})};
+  billiard::BentRay<Wide> ray{convert<Wide>(frame.to_table(table::Point{start[0], start[1]})),
+                              normalized(Vec2<Wide>{start[2], start[3]}),
+                              data.at("omega").get<double>() * frame.unit};
   double amplified = 0;
   for (std::size_t i = 0; i < data.at("collisions").size(); ++i) {
     ray = reference.next(ray).after;
@@ -57,10 +64,7 @@ TEST_P(Trajectory, IsMatchedByTheReference) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Reference, Trajectory,
-                         ::testing::Values("sinai", "sinai_rectangular_offcentre", "stadium",
-                                           "mushroom_chaotic", "mushroom_regular",
-                                           "regular_pentagon", "nonconvex_polygon"),
+INSTANTIATE_TEST_SUITE_P(Reference, Trajectory, ::testing::ValuesIn(names_in("trajectories.json")),
                          [](const auto& test) { return test.param; });
 
 void expect_hard_case(const std::string& name, double tolerance) {
@@ -78,6 +82,30 @@ TEST(HardCase, AStartOnAWallHeadingOutReflectsAtOnce) {
 TEST(HardCase, TheExtensionsOfWallsAreIgnored) { expect_hard_case("nonconvex", 1e-15); }
 // The half chord of 7e-7 magnifies rounding by 0.25 / 7e-7.
 TEST(HardCase, ANearGrazeIsDeflected) { expect_hard_case("graze_near", 1e-10); }
+
+TEST(HardCase, AVerticalFlightInAnEllipse) { expect_hard_case("ellipse_vertical", 2e-15); }
+TEST(HardCase, ACircularFlightInAnEllipse) { expect_hard_case("ellipse_magnetic", 1e-14); }
+TEST(HardCase, AWeakField) { expect_hard_case("weak_field_1e-4", 2e-15); }
+
+// The ray is all but tangent to its disk. After 512 cells a position has errors of 1e-14, which
+// move such a hit by their root.
+TEST(HardCase, AFlightOf512Cells) { expect_hard_case("near_corridor", 1e-9); }
+
+TEST(HardCase, APinnedOrbitIsCountedAndEnds) {
+  const Json reference = reference_case("hard_cases.json", "pinned");
+  const Result result = run(scene_of(reference), {.starts = SingleStart{reference.at("start")}});
+  EXPECT_EQ(result.counts.pinned, 1);
+  EXPECT_EQ(result.counts.collisions, 0);
+  EXPECT_TRUE(trace_of(reference, 5).empty());
+}
+
+TEST(HardCase, AnEndlessFlightStopsAndSaysWhy) {
+  const Json reference = reference_case("hard_cases.json", "corridor");
+  const Result result = run(scene_of(reference), {.starts = SingleStart{reference.at("start")}});
+  EXPECT_EQ(result.counts.capped, 1);
+  ASSERT_EQ(result.warnings.size(), 1);
+  EXPECT_NE(result.warnings.front().find("down a corridor"), std::string::npos);
+}
 
 TEST(HardCase, ATangentRayPasses) {
   const TraceRow row = rows_of(Scene::load("sinai"), options("start=0.125,0.75,1,0")).front();

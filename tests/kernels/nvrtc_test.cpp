@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 
 class Nvrtc : public ::testing::TestWithParam<Workload> {};
 
-TEST_P(Nvrtc, CompilesAndSpillsOnlyWithManyObservers) {
+TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const Model model = GetParam().job().model;
   const gpu::Binary binary = gpu::compile(gpu::kernel_source(model), 90);
   EXPECT_THAT(binary.image, HasSubstr(gpu::kKernelName));

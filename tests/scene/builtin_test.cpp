@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "tests/scene/shape_matchers.hpp"
+#include "tests/support/expect_error.hpp"
 
 namespace carom::scene {
 namespace {
@@ -20,19 +21,26 @@ Scene builtin(const std::string& name, const std::map<std::string, double>& para
 TEST(BuiltinScenes, AreListedInOrder) {
   std::vector<std::string_view> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.push_back(scene.name);
-  EXPECT_THAT(names, ElementsAre("circle", "lemon", "mushroom", "polygon", "rectangle", "sinai",
-                                 "stadium"));
+  EXPECT_THAT(names, ElementsAre("antidot", "cardioid", "circle", "ellipse", "hexagonal-lorentz",
+                                 "iris", "lemon", "limacon", "lorentz", "microcavity", "mushroom",
+                                 "polygon", "rectangle", "sinai", "stadium", "three-disk"));
 }
 
 TEST(BuiltinScenes, HaveASummaryARunTableAndNoDoor) {
   for (const auto& [name, summary, text] : builtin_scenes()) {
     EXPECT_THAT(std::string(text), testing::StartsWith("# " + std::string(summary) + "\n"));
     const Description description = describe(builtin(std::string(name)));
-    EXPECT_EQ(description.defaults.members, 100'000);
-    EXPECT_EQ(description.defaults.collisions, 1000);
-    EXPECT_THAT(description.obstacles,
-                testing::Each(testing::Field(&Obstacle::surface, Surface::kMirror)));
+    EXPECT_GE(description.defaults.members, 100'000);
+    EXPECT_TRUE(description.defaults.collisions || description.defaults.time);
+    EXPECT_TRUE(description.doors.empty());
   }
+}
+
+TEST(BuiltinScenes, RefuseParametersThatMakeAnotherTable) {
+  EXPECT_INPUT_ERROR(describe(builtin("stadium", {{"l", -1}})),
+                     "'l' is -1, but this scene takes it from 0 to inf");
+  EXPECT_INPUT_ERROR(describe(builtin("mushroom", {{"offset", 2}})), "from -0.9 to 0.9");
+  EXPECT_INPUT_ERROR(describe(builtin("sinai", {{"r", 0.8}})), "'r' is 0.8");
 }
 
 TEST(BuiltinScenes, Rectangle) {

@@ -33,8 +33,9 @@ Shape arc(const std::string& angles) {
 
 TEST(Obstacles, HaveASurfaceAndAPlace) {
   const std::string keys = "from = [0, 0]\nto = [1, 0]\nsurface = 'door'\nloose = true";
-  const Obstacle door = describe(Scene::parse("\n" + obstacle("segment", keys))).obstacles.at(0);
-  EXPECT_EQ(door.surface, Surface::kDoor);
+  const Description scene = describe(Scene::parse("\n" + obstacle("segment", keys)));
+  const Obstacle& door = scene.obstacles.at(0);
+  EXPECT_EQ(scene.surface_of(0).door, 1);
   EXPECT_TRUE(door.loose);
   EXPECT_EQ(door.where.text(), "scene:2");
 }
@@ -120,17 +121,17 @@ TEST(Polygons, RegularOnesAreSymmetric) {
 TEST(Polygons, RegularOnesNeedDistinctVertices) {
   for (const std::string sides : {"2", "4.5", "1e9"})
     EXPECT_INPUT_ERROR(shape("regular-polygon", "sides = " + sides),
-                       "whole number from 3 to 10000");
+                       "whole number from 3 to 1000000");
   EXPECT_INPUT_ERROR(shape("regular-polygon", "sides = 5\nradius = 1e-20\ncenter = [1, 1]"),
                      "'radius' is too small");
 }
 
 TEST(Polygons, EdgesCountAsPieces) {
-  const std::string largest = obstacle("regular-polygon", "sides = 10000\nradius = 1");
+  const std::string largest = obstacle("regular-polygon", "sides = 1000000\nradius = 1");
   const std::string one_more = obstacle("circle", "center = [0, 0]\nradius = 0.5");
   EXPECT_NO_THROW(shapes_of(Scene::parse(largest)));
   EXPECT_INPUT_ERROR(shapes_of(Scene::parse(largest + one_more)),
-                     "scene:5: more pieces than the limit of 10000");
+                     "scene:5: more pieces than the limit of 1000000");
 }
 
 }  // namespace

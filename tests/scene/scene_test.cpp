@@ -63,8 +63,8 @@ TEST(Scene, RefusesWhatItCannotRead) {
 TEST(Scene, ReadsTableAndParticle) {
   const Description description =
       described("[table]\ninside = [0.5, '1/4']\nloose = true\n[particle]\nspeed = 2");
-  EXPECT_EQ(description.inside, (Vec2<double>{0.5, 0.25}));
-  EXPECT_EQ(description.inside_where.line, 2);
+  EXPECT_EQ(Vec2<double>(description.inside.value()), (Vec2<double>{0.5, 0.25}));
+  EXPECT_EQ(description.inside.value().where.line, 2);
   EXPECT_TRUE(description.obstacles.at(0).loose);
   EXPECT_EQ(description.speed, 2);
 }

@@ -4,19 +4,24 @@
 
 namespace carom::test {
 
-Json reference_case(std::string_view file, std::string_view name) {
+Json reference_cases(std::string_view file) {
   static const std::map<std::string_view, std::string_view> files{
 #include "reference_data.inc"
   };
-  const Json data = Json::parse(files.at(file));
-  for (const Json& reference : data.at("cases")) {
+  return Json::parse(files.at(file)).at("cases");
+}
+
+Json reference_case(std::string_view file, std::string_view name) {
+  for (const Json& reference : reference_cases(file)) {
     if (reference.at("name") == name) return reference;
   }
   throw std::out_of_range(fmt::format("{} has no case {}", file, name));
 }
 
 Scene scene_of(const Json& reference) {
-  std::string text;
+  std::string text = fmt::format("[particle]\nomega = {}\n", reference.at("omega").dump());
+  if (const Json& periodic = reference.at("periodic"); !periodic.is_null())
+    text += fmt::format("[table]\nlattice = {}\n", periodic.at("lattice").dump());
   for (const Json& obstacle : reference.at("obstacles")) {
     text += "[[obstacle]]\n";
     for (const auto& [key, value] : obstacle.items()) {

@@ -10,7 +10,8 @@ namespace carom::test {
 
 using Json = nlohmann::json;
 
-/// The case of that name in a file such as "statistics.json".
+/// All cases of a file such as "statistics.json".
+Json reference_cases(std::string_view file);
 Json reference_case(std::string_view file, std::string_view name);
 
 /// A case's table as a scene.

@@ -15,6 +15,8 @@ class Gun {
 
   Gun(const Scene& scene, const Options& given) : job_("run", scene, given) {}
 
+  const engine::Job& job() const { return job_; }
+
   /// At the end of a face, or up to a million ulps beside it, from up to a table's length away.
   Start at_joint() {
     for (;;) {
@@ -53,7 +55,11 @@ class Gun {
   std::optional<Start> in_scene(const Point& origin, const Point& direction, bool on_wall) const {
     const Start start =
         job_.to_scene({convert<double>(origin), convert<double>(normalized(direction))}, 1);
-    const Point rounded = job_.geometry.frame.to_table(Point{start[0], start[1]});
+    Point rounded = job_.geometry.frame.to_table(Point{start[0], start[1]});
+    if (const auto& cell = job_.geometry.cell) {
+      const Point steps = cell->coordinates(rounded);
+      rounded = rounded - cell->offset({floor(steps.x), floor(steps.y)});
+    }
     const bool inside =
         job_.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
           return system.table().contains(convert<Scalar>(rounded));

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kLoose = "loose = true";
 
-Place polar(double radius, double angle) {
+Place at_angle(double radius, double angle) {
   return {radius * std::cos(angle), radius * std::sin(angle)};
 }
 
@@ -18,7 +18,7 @@ std::string star(int points, double inner) {
   std::vector<Place> vertices;
   vertices.reserve(2 * static_cast<std::size_t>(points));
   for (int i = 0; i < 2 * points; ++i)
-    vertices.push_back(polar(i % 2 == 0 ? 1 : inner, kPi * i / points + 0.1));
+    vertices.push_back(at_angle(i % 2 == 0 ? 1 : inner, kPi * i / points + 0.1));
   return polygon(vertices);
 }
 
@@ -57,8 +57,8 @@ std::map<std::string, std::string> hard_tables() {
        arc({0, 0}, 2, 0, kPi) + arc({-1, 0}, 1, kPi, 2 * kPi) + arc({1, 0}, 1, kPi, 2 * kPi)},
       {"two_semicircles",
        arc({0, 0}, 1, 0.3, 0.3 + kPi) + arc({0, 0}, 1, 0.3 + kPi, 0.3 + 2 * kPi)},
-      {"keyhole", arc({0, 0}, 1, 0.1, 2 * kPi - 0.1) + segment(polar(1, 0.1), {2, 0}) +
-                      segment({2, 0}, polar(1, -0.1))},
+      {"keyhole", arc({0, 0}, 1, 0.1, 2 * kPi - 0.1) + segment(at_angle(1, 0.1), {2, 0}) +
+                      segment({2, 0}, at_angle(1, -0.1))},
       {"loose_segment", box + segment({0.3, 0.3}, {0.7, 0.6})},
       {"loose_arc", box + arc({0.5, 0.5}, 0.3, 0.5, 5.5)},
       {"t_junction", box + segment({0.4, 0}, {0.6, 0.6})},
@@ -83,7 +83,7 @@ std::string random_table(std::uint64_t seed) {
   const double scale = std::pow(10, random.between(-3, 3));
   const Place shift{scale * random.between(-5, 5), scale * random.between(-5, 5)};
   const auto within = [&](double radius) {
-    return shift + polar(scale * radius * random.between(0, 1), random.between(0, 2 * kPi));
+    return shift + at_angle(scale * radius * random.between(0, 1), random.between(0, 2 * kPi));
   };
 
   // Bulges stay within their own sectors, so that the outline does not cross itself.
@@ -93,7 +93,7 @@ std::string random_table(std::uint64_t seed) {
   for (std::size_t i = 0; i < sides; ++i) {
     const double angle =
         2 * kPi * (static_cast<double>(i) + random.between(0, 0.5)) / static_cast<double>(sides);
-    corners.push_back(shift + polar(scale * random.between(0.6, 1), angle));
+    corners.push_back(shift + at_angle(scale * random.between(0.6, 1), angle));
   }
   std::string text;
   for (std::size_t i = 0; i < sides; ++i) {

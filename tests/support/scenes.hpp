@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 #include <sstream>
 
@@ -25,15 +26,57 @@ inline std::string door(const Place& from, const Place& to) {
   return segment(from, to, "surface = 'door'");
 }
 
-inline std::string circle(const Place& center, double radius) {
-  return fmt::format("[[obstacle]]\ntype = 'circle'\ncenter = {}\nradius = {:.17e}\n", toml(center),
-                     radius);
+inline std::string circle(const Place& center, double radius, std::string_view more = "") {
+  return fmt::format("[[obstacle]]\ntype = 'circle'\ncenter = {}\nradius = {:.17e}\n{}\n",
+                     toml(center), radius, more);
 }
 
 inline std::string arc(const Place& center, double radius, double from, double to,
                        std::string_view more = "") {
   return fmt::format("[[obstacle]]\ntype = 'arc'\ncenter = {}\nradius = {:.17e}\nangles = {}\n{}\n",
                      toml(center), radius, toml({from, to}), more);
+}
+
+inline std::string ellipse(const Place& center, const Place& axes, double angle,
+                           std::string_view more = "") {
+  return fmt::format(
+      "[[obstacle]]\ntype = 'ellipse'\ncenter = {}\nsemi_axes = {}\nangle = {:.17e}\n{}\n",
+      toml(center), toml(axes), angle, more);
+}
+
+inline std::string polar(std::string_view radius, const Place& center = {},
+                         std::string_view more = "") {
+  return fmt::format("[[obstacle]]\ntype = 'polar'\nr = '{}'\ncenter = {}\n{}\n", radius,
+                     toml(center), more);
+}
+
+inline std::string parametric(std::string_view x, std::string_view y,
+                              std::string_view range = "0, '2*pi'", std::string_view more = "") {
+  return fmt::format("[[obstacle]]\ntype = 'parametric'\nx = '{}'\ny = '{}'\nrange = [{}]\n{}\n", x,
+                     y, range, more);
+}
+
+inline std::string half_disk(const Place& center, double radius, const Place& facing) {
+  return fmt::format(
+      "[[obstacle]]\ntype = 'half-disk'\ncenter = {}\nradius = {:.17e}\nfacing = {}\n",
+      toml(center), radius, toml(facing));
+}
+
+inline std::string rough_disk(const Place& center, double radius, double back) {
+  return fmt::format("[[obstacle]]\ntype = 'rough-disk'\ncenter = {}\nradius = {}\nback = {}\n",
+                     toml(center), radius, back);
+}
+
+inline std::string lattice(const Place& first = {1, 0}, const Place& second = {0, 1}) {
+  return fmt::format("[table]\nlattice = [{}, {}]\n", toml(first), toml(second));
+}
+
+inline std::string field(double omega) {
+  return fmt::format("[particle]\nomega = {:.17e}\n", omega);
+}
+
+inline std::string glass(double index) {
+  return fmt::format("surface = 'refract'\nindex = {}\n", index);
 }
 
 inline std::string polygon(const std::vector<Place>& vertices) {
@@ -65,6 +108,12 @@ inline std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);
   return names;
+}
+
+/// A test's name may have no dashes.
+inline std::string as_test_name(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return name;
 }
 
 /// Seeded, and the same with every standard library.

@@ -34,13 +34,24 @@ inline std::vector<Workload> workloads() {
       {"single", hard_tables().at("needle_star"), "start=0,0,1,2"},
   };
   for (const std::string& name : builtin_names()) list.push_back({name, "", "collisions=600"});
+  for (const char* name :
+       {"crossing_media", "splitter", "diffuse_corners", "own_stadium", "own_law", "many_waves"})
+    list.push_back({name, rich_tables().at(name), "collisions=300 observe=boundary-map bins=16"});
+  list.insert(
+      list.end(),
+      {{"field_observed", field(-3) + Scene::load("cardioid").text(), "time=100" + all},
+       {"field_f32", field(1) + rich_tables().at("lattice_across_edges"),
+        "precision=f32 collisions=300"},
+       {"field_large", field(1) + disk_field(300), "collisions=100"},
+       {"own_field_f32", field(2) + rich_tables().at("own_stadium"), "precision=f32"},
+       {"ellipse_observed_f32", Scene::load("iris").text(), "precision=f32 collisions=300" + all},
+       {"named_doors", rich_tables().at("flower") + "[[door]]\nname = 'a'\narc_length = [1, 1.2]\n",
+        "precision=f32"}});
   return list;
 }
 
 inline std::string name_of_workload(const ::testing::TestParamInfo<Workload>& test) {
-  std::string name = test.param.name;
-  std::ranges::replace(name, '-', '_');
-  return name;
+  return as_test_name(test.param.name);
 }
 
 }  // namespace carom::test

@@ -21,16 +21,42 @@ struct Structure {
 
   /// After each burst the clock is added to a double, which keeps float runs accurate to 4e-6.
   /// Bursts are short where members may leave at any moment, so that few lanes wait.
-  CAROM_FN int burst_length() const { return stops.at_doors ? 32 : 256; }
+  CAROM_FN int burst_length() const { return has_way_out() ? 32 : 256; }
+
+  CAROM_FN bool has_way_out() const { return stops.at_doors || layout.is_open(); }
 };
 
 struct Settings {
   double max_collisions = 0;
   double max_time = 0;
+  double max_flight = 0;              ///< Beyond it a flight counts as endless.
+  double omega = 0;                   ///< As the bend of the slowest member.
+  double omega_per_bend = 0;          ///< For that member, in the scene's units.
   bool collisions_are_a_cap = false;  ///< A safeguard of a timed run, and not its length.
   StartSettings starts;
   observe::Settings observers;
 };
+
+namespace detail {
+
+template <Mode kMode, template <class> class Path, class Real, class Physics, class SinkType>
+CAROM_APART void advance(const Physics& system, Particle<DoubleOf<Real>>& member, SinkType& sink) {
+  const Table<ScalarOf<Real>> walls = system.table();
+  if constexpr (kMode == Mode::kLockstep) {
+    const auto ignore = [](const Flight<Path, Real>& /*flight*/) CAROM_LAMBDA {};
+    system.settle(member, system.template burst_of<kMode, Path, Real>(walls, member, ignore));
+  } else {
+    const StartKind starts = system.structure.starts;
+    observe::Observers<Real, SinkType> observers(
+        system.structure.observers, system.settings.observers, walls, system.settings.starts.seed,
+        starts == StartKind::kBoundary || starts == StartKind::kGrid, member, sink);
+    const auto burst = system.template burst_of<kMode, Path, Real>(walls, member, observers);
+    observers.end();
+    system.settle(member, burst);
+  }
+}
+
+}  // namespace detail
 
 /// Point particles in a table, as a System.
 template <class Scalar>
@@ -43,7 +69,7 @@ struct Billiard {
   const Settings& settings;
   Inputs<Scalar> inputs;
 
-  CAROM_FN Table<Scalar> table() const { return {structure.layout, inputs.table, inputs.hot}; }
+  CAROM_FN Table<Scalar> table() const { return {structure.layout, inputs}; }
 
   template <class Real>
   CAROM_FN Member<Real> start(const DoubleOf<Real>& index) const {
@@ -65,41 +91,89 @@ struct Billiard {
       ray = convert_ray<Real>(member.ray);
       if (structure.starts == StartKind::kSingle) ray = starter.next_to(ray);
       // A start on a wall, heading out, begins with a flight of no length, which is no corner.
-      const auto on_wall = walls.first_hit(ray).time < skin<Real>();
-      member.corners = convert<Double>(select(on_wall, Real(-1), Real(0)));
+      member.flight = Double(kSkin<Scalar>);
     }
     member.ray = convert_ray<Double>(ray);
+    if (structure.layout.bends) {
+      const Real bend = convert<Real>(settings.omega / member.speed);
+      member.bend = convert<Double>(bend);
+      // Found now, a pinned orbit leaves no trace in any observer.
+      const Real limit =
+          select(abs(bend) * kLongestCircle > Real(2 * kPi), Real(2 * kLongestCircle), Real(0));
+      const auto pinned = free_flight(walls, path_of<BentRay>(ray, bend), limit).is_pinned;
+      member.fate =
+          select(convert_mask<Double>(pinned), Double(code_of(Fate::kPinned)), member.fate);
+    }
     return member;
   }
 
   template <class Real, Sink<Real> SinkType>
   CAROM_FN void advance(Member<Real>& member, SinkType& sink) const {
-    const Table<Scalar> walls = table();
-    const Budget<Real> budget = budget_of<Real>(member);
-    const Ray<Real> ray = convert_ray<Real>(member.ray);
-    const int steps = static_cast<int>(lane(budget.collisions, 0));
-
-    Burst<Real> burst;
-    if (!structure.stops.at_doors && !structure.stops.at_time && !structure.observers.any() &&
-        all(budget.collisions == CountOf<Real>(steps))) {
-      burst = fly<true>(walls, structure.stops, ray, budget, steps,
-                        [](const Flight<Real>& /*flight*/) CAROM_LAMBDA {});
+    const Layout& layout = structure.layout;
+    if (layout.bends) {
+      detail::advance<Mode::kGeneral, BentRay, Real>(*this, member, sink);
+    } else if (!layout.is_simple()) {
+      detail::advance<Mode::kGeneral, Ray, Real>(*this, member, sink);
+    } else if (!is_in_lockstep<Real>(member)) {
+      detail::advance<Mode::kSimple, Ray, Real>(*this, member, sink);
     } else {
-      const bool on_wall =
-          structure.starts == StartKind::kBoundary || structure.starts == StartKind::kGrid;
-      observe::Observers<Real, SinkType> observers(structure.observers, settings.observers, walls,
-                                                   settings.starts.seed, on_wall, member, sink);
-      burst = fly<false>(walls, structure.stops, ray, budget, steps, observers);
-      observers.end();
+      detail::advance<Mode::kLockstep, Ray, Real>(*this, member, sink);
     }
-    settle(member, burst);
+  }
+
+  /// One burst, with each of its flights shown to `observe`.
+  template <Mode kMode, template <class> class Path, class Real, class Observer>
+  CAROM_FN Burst<Path, Real> burst_of(const Table<Scalar>& walls, const Member<Real>& member,
+                                      Observer&& observe) const {
+    Budget<Real> budget = budget_of<Real>(member);
+    if constexpr (kMode == Mode::kLockstep) budget.legs = row_at(lane(budget.collisions, 0));
+    const Identity<DoubleOf<Real>> who{settings.starts.seed, member.index, member.collisions,
+                                       settings.omega_per_bend * member.speed};
+    const Path<Real> ray = path_of<Path>(convert_ray<Real>(member.ray), convert<Real>(member.bend));
+    return fly<kMode>(walls, structure.stops, budget, who,
+                      Burst<Path, Real>{ray, convert<Real>(member.flight)}, observe);
+  }
+
+  /// Adds a burst to the members' accounts, and decides who has finished.
+  template <template <class> class Path, class Real>
+  CAROM_FN void settle(Member<Real>& member, const Burst<Path, Real>& burst) const {
+    using Double = DoubleOf<Real>;
+    const auto out_of_time = convert_mask<Double>(burst.out_of_time);
+    const Double clock = convert<Double>(burst.clock);
+    const Double collisions = convert<Double>(burst.collisions);
+    member.ray = convert_ray<Double>(ray_of(burst.ray));
+    member.bend = convert<Double>(bend_of(burst.ray));
+    member.cell = member.cell + convert<Double>(burst.cell);
+    member.flight = select(collisions > 0.0, convert<Double>(burst.flown), member.flight + clock);
+    member.path = select(out_of_time, settings.max_time * member.speed, member.path + clock);
+    member.collisions = member.collisions + collisions;
+    member.corners = member.corners + convert<Double>(burst.corners);
+    member.idle_collisions =
+        select(clock < kSkin<Scalar>, member.idle_collisions + collisions, Double(0));
+
+    const Fate at_limit = structure.has_way_out() ? Fate::kCapped : Fate::kCompleted;
+    Double fate(code_of(Fate::kRunning));
+    const auto ends = [&fate](const MaskOf<Double>& lanes, Fate as)
+                          CAROM_LAMBDA { fate = select(lanes, Double(code_of(as)), fate); };
+    ends(member.collisions >= settings.max_collisions,
+         settings.collisions_are_a_cap ? Fate::kCapped : at_limit);
+    ends(member.flight > settings.max_flight, Fate::kEndless);
+    ends(out_of_time, at_limit);
+    ends(member.flight * abs(member.bend) > 2.5 * kPi, Fate::kPinned);
+    ends(member.idle_collisions >= Double(kFrozenAfter), Fate::kFrozen);
+    ends(convert_mask<Double>(burst.escaped), Fate::kEscaped);
+    ends(convert_mask<Double>(!table().holds(burst.ray.origin)), Fate::kLost);
+    member.fate = select(member.fate == code_of(Fate::kRunning), fate, member.fate);
   }
 
   /// Advances one member as `advance` does, and shows each flight to `observe`.
   template <class Observer>
   CAROM_FN void replay(Member<Scalar>& member, Observer&& observe) const {
-    settle(member, fly<false>(table(), structure.stops, convert_ray<Scalar>(member.ray),
-                              budget_of<Scalar>(member), 0, observe));
+    if (structure.layout.bends) {
+      settle(member, burst_of<Mode::kGeneral, BentRay, Scalar>(table(), member, observe));
+    } else {
+      settle(member, burst_of<Mode::kGeneral, Ray, Scalar>(table(), member, observe));
+    }
   }
 
   CAROM_FN Outcome outcome(const Particle<double>& member) const {
@@ -109,11 +183,14 @@ struct Billiard {
     outcome.hash = stir(stir(0, member.index), member.fate);
     // What is left of a failed member may be NaN, whose bits differ between devices.
     if (outcome.fate == Fate::kLost || outcome.fate == Fate::kFrozen) return outcome;
+    if (outcome.fate == Fate::kPinned || outcome.fate == Fate::kEndless) return outcome;
 
     outcome.corners = static_cast<u64>(member.corners);
     const Ray<double>& ray = member.ray;
     outcome.hash = stir(stir(outcome.hash, ray.origin.x), ray.origin.y) +
                    stir(stir(stir(outcome.hash, ray.direction.x), ray.direction.y), member.path);
+    if (structure.layout.is_periodic())
+      outcome.hash = stir(stir(outcome.hash, member.cell.x), member.cell.y);
     outcome.samples[kTimePerCollision] = {member.path / member.speed, member.collisions};
     if (structure.observers.lyapunov && member.tangent.origin_size_squared > 0) {
       const Tangent<double>& tangent = member.tangent;
@@ -129,6 +206,16 @@ struct Billiard {
  private:
   /// A wedge that is not cut off holds a particle for at most 18 collisions.
   static constexpr double kFrozenAfter = 256;
+  /// A longer orbit is not followed round before the run, and is found pinned during it.
+  static constexpr float kLongestCircle = 1e4;
+
+  template <class Real>
+  CAROM_FN bool is_in_lockstep(const Member<Real>& member) const {
+    if (structure.stops.at_doors || structure.stops.at_time || structure.observers.any())
+      return false;
+    const CountOf<Real> collisions = budget_of<Real>(member).collisions;
+    return all(collisions == CountOf<Real>(lane(collisions, 0))) && all(member.flight == 0.0);
+  }
 
   template <class Double>
   CAROM_FN void load_given(Particle<Double>& member) const {
@@ -136,10 +223,9 @@ struct Billiard {
     const bool listed = structure.starts == StartKind::kListed;
     for (int i = 0; i < Lanes<Double>::kCount; ++i) {
       const GivenStart& given = starts[listed ? static_cast<u64>(lane(member.index, i)) : 0];
-      set_lane(member.ray.origin.x, i, given.ray.origin.x);
-      set_lane(member.ray.origin.y, i, given.ray.origin.y);
-      set_lane(member.ray.direction.x, i, given.ray.direction.x);
-      set_lane(member.ray.direction.y, i, given.ray.direction.y);
+      set_lane(member.ray.origin, i, given.ray.origin);
+      set_lane(member.ray.direction, i, given.ray.direction);
+      set_lane(member.cell, i, given.cell);
       set_lane(member.speed, i, given.speed);
     }
   }
@@ -149,36 +235,10 @@ struct Billiard {
     using Double = DoubleOf<Real>;
     const Double collisions =
         min(settings.max_collisions - member.collisions, Double(structure.burst_length()));
-    return {convert<CountOf<Real>>(
+    return {structure.burst_length(),
+            convert<CountOf<Real>>(
                 select(member.fate == code_of(Fate::kRunning), collisions, Double(0))),
             convert<Real>(settings.max_time * member.speed - member.path)};
-  }
-
-  /// Adds a burst to the members' accounts, and decides who has finished.
-  template <class Real>
-  CAROM_FN void settle(Member<Real>& member, const Burst<Real>& burst) const {
-    using Double = DoubleOf<Real>;
-    const auto out_of_time = convert_mask<Double>(burst.out_of_time);
-    const Double clock = convert<Double>(burst.clock);
-    const Double collisions = convert<Double>(burst.collisions);
-    member.ray = convert_ray<Double>(burst.ray);
-    member.path = select(out_of_time, settings.max_time * member.speed, member.path + clock);
-    member.collisions = member.collisions + collisions;
-    member.corners = member.corners + convert<Double>(burst.corners);
-    member.idle_collisions =
-        select(clock < kSkin<Scalar>, member.idle_collisions + collisions, Double(0));
-
-    const Fate at_limit = structure.stops.at_doors ? Fate::kCapped : Fate::kCompleted;
-    Double fate(code_of(Fate::kRunning));
-    const auto ends = [&fate](const MaskOf<Double>& lanes, Fate as)
-                          CAROM_LAMBDA { fate = select(lanes, Double(code_of(as)), fate); };
-    ends(member.collisions >= settings.max_collisions,
-         settings.collisions_are_a_cap ? Fate::kCapped : at_limit);
-    ends(out_of_time, at_limit);
-    ends(member.idle_collisions >= Double(kFrozenAfter), Fate::kFrozen);
-    ends(convert_mask<Double>(burst.escaped), Fate::kEscaped);
-    ends(convert_mask<Double>(!table().holds(burst.ray.origin)), Fate::kLost);
-    member.fate = select(member.fate == code_of(Fate::kRunning), fate, member.fate);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "carom/billiard/flight.hpp"
+#include "carom/billiard/leg.hpp"
 #include "carom/billiard/reflect.hpp"
 
 // The hot loop.
@@ -16,68 +17,138 @@ struct Stops {
 /// How far each lane may go in this burst.
 template <class Real>
 struct Budget {
+  int legs;
   CountOf<Real> collisions;
   Real path;
 };
 
-template <class Real>
+/// What surfaces need to know of a member.
+template <class Double>
+struct Identity {
+  u64 seed;
+  Double index, collisions;
+  Double omega_per_bend;
+};
+
+template <template <class> class Path, class Real>
 struct Burst {
-  Ray<Real> ray;
+  Path<Real> ray;
+  Real flown;  ///< Since the last collision.
   Real clock{};
+  Vec2<Real> cell{};
   CountOf<Real> collisions{};
   CountOf<Real> corners{};
   MaskOf<Real> escaped{false};
   MaskOf<Real> out_of_time{false};
 };
 
-/// Takes each lane from collision to collision until its budget is spent or it finds a door.
-/// `kLockstep` promises that all lanes stop together, after `steps` collisions, which saves the
-/// masks that hold finished lanes still.
-template <bool kLockstep, class Scalar, class Real, class Observer>
-CAROM_FN Burst<Real> fly(const Table<Scalar>& table, const Stops& stops, const Ray<Real>& start,
-                         const Budget<Real>& budget, int steps, Observer&& observe) {
+/// What the caller of `fly` promises, to save work. All modes give the same bits.
+enum class Mode : unsigned char {
+  kLockstep,  ///< A simple table, in which all lanes stop together: none needs holding still.
+  kSimple,    ///< A simple table.
+  kGeneral,
+};
+
+namespace detail {
+
+/// Ends legs early, or before they begin, and gives their lengths.
+template <Mode kMode, class Scalar, template <class> class Path, class Real>
+CAROM_FN Real cut_short(const Table<Scalar>& table, const Stops& stops, const Real& path_budget,
+                        Leg<Real>& leg, MaskOf<Real>& flying, Burst<Path, Real>& burst) {
+  Real& parameter = leg.hit.time;
+  if (kMode == Mode::kGeneral && table.layout().is_open()) {
+    const auto leaves = flying && !leg.meets_wall && has_left(table, burst.ray.after(parameter));
+    burst.escaped = burst.escaped || leaves;
+    flying = flying && !leaves;
+  }
+  parameter = select(flying, parameter, Real(0));
+  Real length = burst.ray.time_to(parameter);
+  if (stops.at_time) {
+    const Real room = not_negative(path_budget - burst.clock);
+    const auto late = length > room;
+    length = min(length, room);
+    if constexpr (!Path<Real>::kBends) {
+      parameter = length;
+    } else if (any(late)) {
+      parameter = select(late, burst.ray.parameter_after(room), parameter);
+    }
+    burst.out_of_time = burst.out_of_time || late;
+    flying = flying && !late;
+  }
+  return length;
+}
+
+template <Mode kMode, class Scalar, template <class> class Path, class Real>
+CAROM_FN Contact<Real> wall_ahead(const Table<Scalar>& table, const Path<Real>& end,
+                                  const FreeHit<Real>& hit) {
+  if constexpr (kMode != Mode::kGeneral) return contact_at(table, end.origin, hit.face);
+  Contact<Real> wall = contact_at(table, end.origin, hit);
+  if constexpr (Path<Real>::kBends)
+    wall.least_rebound = wall.least_rebound + sqrt(abs(end.bend) * skin<Real>());
+  return wall;
+}
+
+}  // namespace detail
+
+/// Takes each lane from leg to leg until its budget is spent or it finds a way out.
+template <Mode kMode, class Scalar, template <class> class Path, class Real, class Observer>
+CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
+                               const Budget<Real>& budget, const Identity<DoubleOf<Real>>& who,
+                               Burst<Path, Real> burst, Observer&& observe) {
   using Mask = MaskOf<Real>;
   using Count = CountOf<Real>;
+  constexpr bool kMasked = kMode != Mode::kLockstep;
+  constexpr bool kGeneral = kMode == Mode::kGeneral;
 
-  Burst<Real> burst{start};
   Mask flying = Count(0) < budget.collisions;
-  for (int step = 0; kLockstep ? step < steps : any(flying); ++step) {
-    const Ray<Real> from = burst.ray;
-    const Hit<Real> hit = table.first_hit(from);
-    Real length = hit.time;
-    Mask collides(true);
-    if constexpr (!kLockstep) {
-      collides = flying;
-      if (stops.at_time) {
-        const Real room = not_negative(budget.path - burst.clock);
-        collides = flying && length <= room;
-        burst.out_of_time = burst.out_of_time || (flying && !collides);
-        length = min(length, room);
-      }
-      length = select(flying, length, Real(0));
+  for (int legs = 0; legs < budget.legs && (!kMasked || any(flying)); ++legs) {
+    const Path<Real> from = burst.ray;
+    Leg<Real> leg = next_leg<!kGeneral>(table, from, flying);
+    const Mask moves = flying;
+    Real length = leg.hit.time;
+    if constexpr (kMasked)
+      length = detail::cut_short<kMode>(table, stops, budget.path, leg, flying, burst);
+    const Mask collides = kMasked ? flying && leg.meets_wall : Mask(true);
+
+    Path<Real> end = from.after(leg.hit.time);
+    if constexpr (Path<Real>::kBends) end.direction = select(moves, end.direction, from.direction);
+    if constexpr (kMasked) leg.hit.face = table.face_at(end.origin, leg.hit.face);
+    const Contact<Real> wall = detail::wall_ahead<kMode>(table, end, leg.hit);
+    Rebound<Real> to{{end.origin, reflect(end.direction, wall)}, bend_of(end)};
+    Mask reflects = collides;
+    if (kMasked && stops.at_doors) {
+      reflects = collides && table.template get<Real>(Column::kDoor, leg.hit.face) == Real(0);
+      burst.escaped = burst.escaped || (collides && !reflects);
+      flying = flying && !burst.escaped;
+    }
+    if constexpr (kMasked) to.ray.direction = select(reflects, to.ray.direction, end.direction);
+    if (kGeneral && table.layout().scatters && any(reflects)) {
+      const auto number = who.collisions + convert<DoubleOf<Real>>(burst.collisions);
+      const Vec2<Real> random = uniform_pair<Real>(who.seed, who.index, Purpose::kSurface, number);
+      Rebound<Real> scattered = to;
+      scatter(table, {ray_of(end), wall, leg.hit.face, random, who.omega_per_bend}, reflects,
+              scattered);
+      to = scattered;
     }
 
-    const Vec2<Real> point = from.at(length);
-    const IndexOf<Real> face = kLockstep ? hit.face : table.face_at(point, hit.face);
-    const Contact<Real> wall = table.contact(point, face);
-    burst.ray = {point, reflect(from.direction, wall)};
-    if constexpr (!kLockstep) {
-      Mask reflects = collides;
-      if (stops.at_doors) {
-        reflects = collides && table.template get<Real>(Column::kIsDoor, face) == Real(0);
-        burst.escaped = burst.escaped || (collides && !reflects);
-      }
-      burst.ray.direction = select(reflects, burst.ray.direction, from.direction);
-      burst.collisions = select(collides, burst.collisions + Count(1), burst.collisions);
-      flying = reflects && burst.collisions < budget.collisions;
-    }
-
-    observe(Flight<Real>{from, length, collides, burst.ray, face, wall, step, burst.clock});
+    const Real flown = kMasked ? burst.flown + length : length;
+    observe(Flight<Path, Real>{from, length, collides, leg.hit, wall, ray_of(end), to, flown,
+                               burst.collisions, burst.clock, burst.cell});
+    burst.ray = path_of<Path>(to.ray, to.bend);
     burst.clock = burst.clock + length;
-    const Mask in_corner = collides && length < skin<Real>();
-    burst.corners = select(in_corner, burst.corners + Count(1), burst.corners);
+    burst.corners = burst.corners + select(collides && flown < skin<Real>(), Count(1), Count(0));
+    if constexpr (kMasked) {
+      burst.flown = select(collides, Real(0), flown);
+      burst.collisions = burst.collisions + select(collides, Count(1), Count(0));
+    }
+    if (kGeneral && table.layout().is_periodic()) {
+      const Vec2<Real> step = select(flying, leg.step, Vec2<Real>{});
+      burst.ray.origin = table.lattice().moved(burst.ray.origin, step);
+      burst.cell = burst.cell + step;
+    }
+    flying = flying && burst.collisions < budget.collisions;
   }
-  if constexpr (kLockstep) burst.collisions = Count(steps);
+  if constexpr (!kMasked) burst.collisions = Count(budget.legs);
   return burst;
 }
 

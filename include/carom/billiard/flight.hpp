@@ -1,20 +1,33 @@
 #pragma once
 
-#include "carom/billiard/table.hpp"
+#include "carom/billiard/surface.hpp"
 
 namespace carom::billiard {
 
-/// What observers are shown: one flight in each lane, and the collision that ends it.
-template <class Real>
+/// What observers are shown: one leg of a flight in each lane, and the collision that may end it.
+template <template <class> class Path, class Real>
 struct Flight {
-  Ray<Real> from;
+  Path<Real> from;
   Real length;            ///< Zero in lanes that have stopped.
-  MaskOf<Real> collides;  ///< False there, and where time ran out before the wall.
-  Ray<Real> to;           ///< Reflected, unless the wall is a door.
-  IndexOf<Real> face;
+  MaskOf<Real> collides;  ///< False there, and where the leg ends before a wall.
+  FreeHit<Real> hit;      ///< Its time is the path's parameter at the end of the leg.
   Contact<Real> wall;
-  int step;    ///< The flights before it in this burst,
-  Real clock;  ///< and their length.
+  Ray<Real> arrival;
+  Rebound<Real> to;  ///< The arrival again, at a door.
+  Real flown;        ///< Since the last collision, with this leg.
+
+  // Of this burst, before this leg.
+  CountOf<Real> collisions;
+  Real clock;
+  Vec2<Real> cell;
+
+  /// sin φ on the side of the wall that was hit: as the particle leaves or, if it passes, arrives.
+  CAROM_FN Real sine(const Layout& layout) const {
+    Vec2<Real> direction = to.ray.direction;
+    if (layout.scatters)
+      direction = select(dot(direction, wall.normal) < Real(0), arrival.direction, direction);
+    return sine_of_angle(direction, wall.normal);
+  }
 };
 
 }  // namespace carom::billiard

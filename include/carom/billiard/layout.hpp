@@ -1,10 +1,12 @@
 #pragma once
 
 #include "carom/billiard/edge.hpp"
+#include "carom/billiard/lattice.hpp"
 #include "carom/billiard/shapes/circles.hpp"
-#include "carom/billiard/shapes/lines.hpp"
+#include "carom/billiard/shapes/custom.hpp"
+#include "carom/billiard/shapes/ellipse.hpp"
 
-// How a table lies in one array of numbers: shapes by kind, seams, edges, then columns of faces.
+// How a table lies in one array of numbers. What all lanes read at every flight comes first.
 
 namespace carom::billiard {
 
@@ -20,14 +22,43 @@ using FocusingArc = Arc<S, Rim, false>;
 template <class S>
 using DispersingArc = Arc<S, Disk, false>;
 
-/// The kinds of shape, in the order that every back end visits them.
+/// The kinds of shape, in the order that every back end visits them. The normals of lines and
+/// circles follow from columns. The rest, the free forms, work out their own.
 template <class S>
 using LineShapes =
     ShapeList<Slab<S, Axis::kX>, Slab<S, Axis::kY>, Slab<S, Axis::kOblique>, Wall<S>, Segment<S>>;
 template <class S>
-using CurveShapes = ShapeList<Disk<S>, Rim<S>, HullArc<S>, FocusingArc<S>, DispersingArc<S>>;
+using CircleShapes = ShapeList<Disk<S>, Rim<S>, HullArc<S>, FocusingArc<S>, DispersingArc<S>>;
+template <class S>
+using FreeShapes = ShapeList<Ellipse<S>, Custom<S>, PatchHull<S>>;
 
-constexpr int kShapeKinds = LineShapes<float>::kCount + CurveShapes<float>::kCount;
+namespace detail {
+
+template <class A, class B>
+constexpr bool kSame = false;
+template <class A>
+inline constexpr bool kSame<A, A> = true;
+
+template <class Shape, class... Lines, class... Circles, class... Free>
+constexpr int position(ShapeList<Lines...> /*lines*/, ShapeList<Circles...> /*circles*/,
+                       ShapeList<Free...> /*free*/) {
+  constexpr bool kMatches[]{kSame<Shape, Lines>..., kSame<Shape, Circles>...,
+                            kSame<Shape, Free>...};
+  int kind = 0;
+  while (!kMatches[kind]) ++kind;
+  return kind;
+}
+
+}  // namespace detail
+
+template <class Shape, class Scalar>
+constexpr int kKindOf =
+    detail::position<Shape>(LineShapes<Scalar>{}, CircleShapes<Scalar>{}, FreeShapes<Scalar>{});
+constexpr int kShapeKinds = kKindOf<PatchHull<float>, float> + 1;
+
+/// An entry in a grid of shapes is this many times the index among its kind, plus the kind.
+constexpr u32 kEntryStride = 16;
+static_assert(kShapeKinds <= kEntryStride);
 
 /// Where one face gives way to the next on a line that they share, as a wall does to a door.
 template <class Scalar>
@@ -37,44 +68,95 @@ struct Seam {
   Scalar face_before, face_after;
 };
 
+template <class Scalar>
+struct Patch {
+  Polycurve<Scalar> curve;
+  ArcLength<Scalar> arc_length;
+};
+
+/// What lies around an open table.
+template <class Scalar>
+struct Outdoors {
+  Scalar least_bend;  ///< A flight that bends less does not come back.
+};
+
 /// What is known of each face, the side of a wall that particles can hit. Faces are numbered in
-/// the order of their shapes; those that lie beyond a seam come last.
+/// the order of their shapes. Then come the patches that only describe an Ellipse or a Custom, and
+/// last the faces that lie beyond a seam.
 enum class Column : unsigned char {
   // The normal at p is curvature·p + base. Scatterers have positive curvature.
   kCurvature,
   kBaseX,
   kBaseY,
   kLeastRebound,
-  kIsDoor,
-  // A face's own coordinate runs along a straight one, and is the angle of the normal from the
-  // axis on a curved one. Arc length is offset + slope·coordinate.
+  kDoor,  ///< Its number, from 1. A wall has 0.
+  // A face's own coordinate runs along a straight one or a free form, and is the angle of the
+  // normal
+  // from the axis on a circular one. Arc length is offset + slope·coordinate.
   kAxisX,
   kAxisY,
   kArcOffset,
   kArcSlope,
-  kArcBegin,
-  kArcEnd,
   kCoordinateLow,
   kCoordinateHigh,
   kLineLevel,  ///< normal·p on a straight face.
+  // Not by face: the stretches of arc length in their order, and a face on each.
+  kStretchBegin,
+  kStretchFace,
+  // Only where not all surfaces are mirrors.
+  kLaw,
+  kLawValue,    ///< The specular share, or the ratio of this side's index to the other's.
+  kLawRecord,   ///< The index of its Splitter or its Custom.
+  kSide,        ///< +1 on the outside of a refracting wall, and −1 on its inside.
+  kIsOutdoors,  ///< Whether it faces away from a cavity.
 };
-constexpr int kColumns = static_cast<int>(Column::kLineLevel) + 1;
 
 template <class Record, class Scalar>
 constexpr int kWordsIn = sizeof(Record) / sizeof(Scalar);
 
-struct Layout {
-  int shapes[kShapeKinds]{};
-  int shape_words = 0;
-  int seams = 0;
-  int edges = 0;
-  int faces = 0;
+/// Records of one type.
+struct Section {
+  int at = 0;
+  int count = 0;
+};
 
-  CAROM_FN int seams_at() const { return shape_words; }
-  CAROM_FN int edges_at() const { return seams_at() + seams * kWordsIn<Seam<float>, float>; }
+struct ShapeSection : Section {
+  int first_face = 0;
+};
+
+struct GridSection {
+  int frame_at = 0;
+  int lists_at = 0;
+  int columns = 0, rows = 0;  ///< None where everything is tested in turn.
+};
+
+struct Layout {
+  Section lattice, outdoors;  ///< At most one, of either.
+  ShapeSection shapes[kShapeKinds];
+  int hot_words = 0;
+
+  Section patches, seams, edges, edge_curves, splitters, tapes, laws;
+  GridSection shape_grid, edge_grid;
+  int columns_at = 0;
+  int faces = 0;
+  int stretches = 0;
+
+  bool bends = false;      ///< Whether flights can be circular.
+  bool scatters = false;   ///< Whether any wall is neither mirror nor door.
+  bool is_cavity = false;  ///< Whether drawn starts keep within refracting walls.
+  bool has_free_forms = false;
+
   CAROM_FN int column_at(Column column) const {
     const int rows = (faces + kColumnPadding - 1) / kColumnPadding * kColumnPadding;
-    return edges_at() + edges * kWordsIn<Edge<float>, float> + static_cast<int>(column) * rows;
+    return columns_at + static_cast<int>(column) * rows;
+  }
+  CAROM_FN bool is_periodic() const { return lattice.count != 0; }
+  CAROM_FN bool is_open() const { return outdoors.count != 0; }
+  /// Whether each search finds a wall.
+  CAROM_FN bool is_closed_and_straight() const { return !bends && !is_periodic() && !is_open(); }
+  /// A few lines and circles, all of them mirrors or doors.
+  CAROM_FN bool is_simple() const {
+    return is_closed_and_straight() && !scatters && !has_free_forms && shape_grid.columns == 0;
   }
 };
 

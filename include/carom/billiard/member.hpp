@@ -19,8 +19,11 @@ struct Particle {
   Double fate;
   Double index;
   Ray<Double> ray;
-  Double speed;  ///< Relative to the run's slowest member.
+  Double speed;       ///< Relative to the run's slowest member.
+  Double bend;        ///< The curvature of its flight.
+  Vec2<Double> cell;  ///< In a lattice, the multiples of its vectors that unfold the position.
   Double path;
+  Double flight;  ///< The path since the last collision.
   Double collisions;
   Double corners;
   Double idle_collisions;  ///< Since the clock last moved.

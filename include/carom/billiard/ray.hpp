@@ -4,15 +4,38 @@
 
 namespace carom::billiard {
 
+using carom::lane;
+
+/// Longer than any straight flight within a table.
+constexpr int kNever = 4;
+
 /// A particle in table units, in which every wall and every full circle lies within [-1, 1]²,
-/// and time is path length.
+/// and time is path length. It is the simpler of two kinds of path: see BentRay for the other.
 template <class Real>
 struct Ray {
+  static constexpr bool kBends = false;
+
   Vec2<Real> origin;
   Vec2<Real> direction;  ///< Of unit length.
 
-  CAROM_FN Vec2<Real> at(const Real& time) const { return fma(time, direction, origin); }
+  /// How far one search for a wall looks.
+  CAROM_FN Real reach() const { return Real(kNever); }
+  /// `start`, moved as the origin moves in that time.
+  CAROM_FN Vec2<Real> carry(const Vec2<Real>& start, const Real& time) const {
+    return fma(time, direction, start);
+  }
+  CAROM_FN Vec2<Real> at(const Real& time) const { return carry(origin, time); }
+  CAROM_FN Ray after(const Real& time) const { return {at(time), direction}; }
+
+  // Its parameter is the time itself.
+  CAROM_FN Real time_to(const Real& parameter) const { return parameter; }
+  CAROM_FN Real parameter_after(const Real& time) const { return time; }
 };
+
+template <class Real>
+CAROM_FN Ray<ScalarOf<Real>> lane(const Ray<Real>& ray, int index) {
+  return {lane(ray.origin, index), lane(ray.direction, index)};
+}
 
 template <class To, class From>
 CAROM_FN Ray<To> convert_ray(const Ray<From>& ray) {
@@ -40,8 +63,8 @@ CAROM_FN Real skin(double multiple = 1) {
   return Real(static_cast<ScalarOf<Real>>(multiple * kSkin<ScalarOf<Real>>));
 }
 
-/// A hit on a straight wall at time gap / approach. Fractions are compared by multiplying, so
-/// that all walls share one division.
+/// A hit on a straight wall at the parameter gap / approach. Fractions are compared by multiplying,
+/// so that all walls share one division.
 template <class Real>
 struct LineHit {
   MaskOf<Real> happens;
@@ -49,11 +72,18 @@ struct LineHit {
   Real approach;
 };
 
-/// A hit on a curved wall.
+/// A hit on a curved wall. Here and in every search, `time` is the path's parameter.
 template <class Real>
 struct CurveHit {
   MaskOf<Real> happens;
   Real time;
+};
+
+/// A wall at a point of impact.
+template <class Real>
+struct WallPoint {
+  Vec2<Real> normal;  ///< Into free space.
+  Real curvature;     ///< Positive on a scatterer.
 };
 
 }  // namespace carom::billiard

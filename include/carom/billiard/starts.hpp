@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/billiard/boundary.hpp"
-#include "carom/math/random.hpp"
+#include "carom/billiard/leg.hpp"
 
 namespace carom::billiard {
 
@@ -11,11 +11,12 @@ enum class StartKind : unsigned char { kUniform, kBoundary, kGrid, kListed, kSin
 struct GivenStart {
   Ray<double> ray;
   double speed;
+  Vec2<double> cell;
 };
 
 struct StartSettings {
   u64 seed = 0;
-  Vec2<double> low, extent;  ///< The table's bounding box.
+  Vec2<double> corner, sides[2];  ///< The table's bounding box, or its cell.
   double perimeter = 0;
   Vec2<double> grid;  ///< Its columns and rows.
 };
@@ -35,10 +36,12 @@ struct Starter {
     MaskOf<Real> placed(false);
     for (u64 attempt = 0; !all(placed); ++attempt) {
       const Vec2<Real> unit = draw(Purpose::kPosition, attempt);
-      const Vec2<Real> low = convert<Real>(settings.low);
-      const Vec2<Real> extent = convert<Real>(settings.extent);
-      point = select(placed, point, {fma(unit.x, extent.x, low.x), fma(unit.y, extent.y, low.y)});
+      const Vec2<Real> drawn =
+          fma(unit.x, convert<Real>(settings.sides[0]),
+              fma(unit.y, convert<Real>(settings.sides[1]), convert<Real>(settings.corner)));
+      point = select(placed, point, drawn);
       placed = table.contains(point);
+      if (table.layout().is_cavity) placed = placed && is_indoors(point);
     }
     const Real turns = draw(Purpose::kDirection, 0).x;
     return {point, direction_at(convert<Real>(2 * kPi) * turns)};
@@ -71,6 +74,11 @@ struct Starter {
     const Ray<Real> neighbour{select(table.contains(moved), moved, ray.origin),
                               rotate(ray.direction, direction_at(turn))};
     return select_ray(convert_mask<Real>(member == 0.0), ray, neighbour);
+  }
+
+  CAROM_FN MaskOf<Real> is_indoors(const Vec2<Real>& point) const {
+    const Leg<Real> leg = look_ahead(table, Ray<Real>{point, {Real(1), Real(0)}});
+    return leg.meets_wall && table.template get<Real>(Column::kIsOutdoors, leg.hit.face) == Real(0);
   }
 
   CAROM_FN Vec2<Real> draw(Purpose purpose, u64 attempt) const {

@@ -4,6 +4,12 @@
 
 namespace carom {
 
+/// Calls code that a user's program has added. What it is asked is up to the system.
+template <class Scalar>
+struct Inquiry;
+template <class Scalar>
+using Oracle = void (*)(Inquiry<Scalar>&);
+
 /// The arrays that a system reads, in the memory of the device that runs it.
 template <class Scalar>
 struct Inputs {
@@ -11,7 +17,9 @@ struct Inputs {
   /// The table again, for the entries that all lanes read at every event. A GPU keeps this copy
   /// in its constant bank, where they cost no load.
   const Scalar* hot = nullptr;
+  const u32* lists = nullptr;  ///< What the table holds of whole numbers.
   const double* starts = nullptr;
+  Oracle<Scalar> oracle = nullptr;
 };
 
 /// Where observers put what they see. Each back end has its own.

@@ -9,9 +9,11 @@ enum class Fate : unsigned char {
   kRunning,
   kCompleted,  ///< Reached the run's limit, in a scene with no way out.
   kEscaped,
-  kCapped,  ///< Stopped by a limit before it could escape, or before its time was up.
-  kLost,    ///< Found outside the scene.
-  kFrozen,  ///< Its clock stopped.
+  kCapped,   ///< Stopped by a limit before it could escape, or before its time was up.
+  kPinned,   ///< Circles without ever meeting a wall.
+  kEndless,  ///< Its flight down a corridor outlasted the longest that is followed.
+  kLost,     ///< Found outside the scene.
+  kFrozen,   ///< Its clock stopped.
 };
 constexpr int kFates = static_cast<int>(Fate::kFrozen) + 1;
 

@@ -22,7 +22,7 @@ CAROM_FN Real polynomial(const Real& x, double first, Higher... higher) {
 }
 
 /// (cos, sin) for |angle| ≤ π/4, by their Taylor series. A float takes the terms that it does not
-/// need, since only starts call this.
+/// need, since no hot loop calls this.
 template <class Real>
 CAROM_FN Vec2<Real> direction_near_zero(const Real& angle) {
   const Real x = angle * angle;
@@ -94,6 +94,18 @@ CAROM_FN double log(double x) {
   const double series = detail::polynomial(s * s, 2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11,
                                            2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21);
   return fma(static_cast<double>(exponent), 0.6931471805599453, s * series);
+}
+
+/// Zero below about e^-708, and infinite above e^709. It keeps NaN.
+CAROM_FN double exp(double x) {
+  if (x != x) return x;
+  const double twos = floor(fma(clamp(x, -709.0, 710.0), 1.4426950408889634, 0.5));
+  const double rest = fma(-twos, 2.3190468138462996e-17, fma(-twos, 0.6931471805599453, x));
+  const double series =
+      detail::polynomial(clamp(rest, -1.0, 1.0), 1.0, 1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120,
+                         1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800,
+                         1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800);
+  return series * bit_cast<double>(static_cast<u64>(twos + 1023) << 52);
 }
 
 }  // namespace carom

@@ -5,7 +5,7 @@
 namespace carom {
 
 /// Every use of random numbers has a stream of its own.
-enum class Purpose : unsigned char { kPosition, kDirection, kDensityPhase };
+enum class Purpose : unsigned char { kPosition, kDirection, kDensityPhase, kSurface };
 
 struct PhiloxBlock {
   u32 word[4];

@@ -9,11 +9,14 @@
 #else
 #define CAROM_FN __host__ __device__ __forceinline__
 #endif
+#define CAROM_APART CAROM_FN
 #define CAROM_LAMBDA
 #define CAROM_BUILTIN(name) ::name
 #else
 // Always inlined, so that the linker cannot hand one instruction set's copy to another.
 #define CAROM_FN __attribute__((always_inline)) inline
+// For work too large to inline. Being static, each instruction set still has its own copy.
+#define CAROM_APART static __attribute__((noinline))
 #define CAROM_LAMBDA __attribute__((always_inline))
 #define CAROM_BUILTIN(name) __builtin_##name
 #endif
@@ -77,6 +80,7 @@ using Wide = __float128;
 CAROM_FN Wide fma(Wide a, Wide b, Wide c) { return a * b + c; }
 CAROM_FN Wide sqrt(Wide x) { return __builtin_sqrtf128(x); }
 CAROM_FN Wide abs(Wide x) { return __builtin_fabsf128(x); }
+CAROM_FN Wide floor(Wide x) { return __builtin_floorf128(x); }
 #else
 using Wide = long double;
 #endif
@@ -84,6 +88,7 @@ using Wide = long double;
 CAROM_FN long double fma(long double a, long double b, long double c) { return a * b + c; }
 CAROM_FN long double sqrt(long double x) { return __builtin_sqrtl(x); }
 CAROM_FN long double abs(long double x) { return __builtin_fabsl(x); }
+CAROM_FN long double floor(long double x) { return __builtin_floorl(x); }
 #endif
 
 template <Plain T>
@@ -135,6 +140,27 @@ CAROM_FN void set_lane(T& x, int /*index*/, T value) {
   x = value;
 }
 
+/// Calls `visit` with the index of each lane that is set. Work that differs from lane to lane
+/// leaves the vectors this way.
+template <class Visit>
+CAROM_FN void for_each_lane(bool mask, Visit visit) {
+  if (mask) visit(0);
+}
+
+CAROM_FN int lowest_bit(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(bits) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
+/// A whole number as a row of a table.
+template <Plain T>
+CAROM_FN int row_at(T number) {
+  return static_cast<int>(number);
+}
+
 /// Columns are padded to a multiple of this, so that a lookup may load whole vectors.
 constexpr int kColumnPadding = 32;
 
@@ -142,6 +168,18 @@ constexpr int kColumnPadding = 32;
 template <Plain T>
 CAROM_FN T lookup(const T* column, int /*rows*/, int row) {
   return column[row];
+}
+
+/// A record of Reals, with each lane from the record of plain numbers that `of_lane` gives.
+template <class Record, class Real, class OfLane>
+CAROM_FN decltype(auto) gather(OfLane of_lane) {
+  if constexpr (Plain<Real>) {
+    return of_lane(0);
+  } else {
+    Record record;
+    Real::interleave(reinterpret_cast<Real*>(&record), sizeof(Record) / sizeof(Real), of_lane);
+    return record;
+  }
 }
 
 template <class To, class From>

@@ -25,6 +25,17 @@ CAROM_FN Vec2<To> convert(const Vec2<From>& a) {
   return {convert<To>(a.x), convert<To>(a.y)};
 }
 
+template <class Real>
+CAROM_FN Vec2<ScalarOf<Real>> lane(const Vec2<Real>& a, int index) {
+  return {lane(a.x, index), lane(a.y, index)};
+}
+
+template <class Real>
+CAROM_FN void set_lane(Vec2<Real>& a, int index, const Vec2<ScalarOf<Real>>& value) {
+  set_lane(a.x, index, value.x);
+  set_lane(a.y, index, value.y);
+}
+
 // In what follows, a vector of plain numbers may meet a vector of packs.
 
 template <class A, class B>
@@ -61,6 +72,12 @@ CAROM_FN Vec2<Real> rotate(const Vec2<Real>& a, const Vec2<Real>& turn) {
   return fma(turn.x, a, turn.y * left_of(a));
 }
 
+/// `a` in the frame whose x axis is the unit vector `axis`.
+template <class Real>
+CAROM_FN Vec2<Real> seen_along(const Vec2<Real>& axis, const Vec2<Real>& a) {
+  return {dot(axis, a), cross(axis, a)};
+}
+
 template <class Real>
 CAROM_FN Real length(const Vec2<Real>& a) {
   return sqrt(dot(a, a));
@@ -69,6 +86,12 @@ CAROM_FN Real length(const Vec2<Real>& a) {
 template <class Real>
 CAROM_FN Vec2<Real> normalized(const Vec2<Real>& a) {
   return a / length(a);
+}
+
+/// One Newton step back to unit length, for a vector that rounding has moved off it.
+template <class Real>
+CAROM_FN Vec2<Real> renormalized(const Vec2<Real>& a) {
+  return fma(Real(0.5) * dot_plus(-a, a, Real(1)), a, a);
 }
 
 template <class Real>

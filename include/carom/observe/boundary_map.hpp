@@ -15,27 +15,28 @@ class BoundaryMap {
   CAROM_FN BoundaryMap(const Table& table, const Grid& grid)
       : table_(table), grid_(grid), column_(grid.columns), row_(grid.rows) {}
 
-  template <class Sink>
-  CAROM_FN void count(const billiard::Flight<Real>& flight, Sink& sink) const {
+  template <class Flight, class Sink>
+  CAROM_FN void count(const Flight& flight, Sink& sink) const {
     sink.add(grid_.first_bin, column_(arc_length(flight), row(flight)),
              select(flight.collides, Real(1), Real(0)));
   }
 
   /// Only notes that the box was visited. A bit for each lets far finer grids stay in cache.
-  template <class Sink>
-  CAROM_FN void mark(const billiard::Flight<Real>& flight, const DoubleOf<Real>& member,
-                     Sink& sink) const {
+  template <class Flight, class Sink>
+  CAROM_FN void mark(const Flight& flight, const DoubleOf<Real>& member, Sink& sink) const {
     sink.mark(flight.collides, member, row(flight), column_(arc_length(flight)),
               grid_.columns.bins);
   }
 
  private:
-  CAROM_FN Real arc_length(const billiard::Flight<Real>& flight) const {
-    return billiard::arc_length_at(table_, flight.face, flight.to.origin, flight.wall);
+  template <class Flight>
+  CAROM_FN Real arc_length(const Flight& flight) const {
+    return billiard::arc_length_at(table_, flight.hit, flight.arrival.origin, flight.wall);
   }
 
-  CAROM_FN Real row(const billiard::Flight<Real>& flight) const {
-    return row_(billiard::sine_of_angle(flight.to.direction, flight.wall.normal));
+  template <class Flight>
+  CAROM_FN Real row(const Flight& flight) const {
+    return row_(flight.sine(table_.layout()));
   }
 
   const Table& table_;

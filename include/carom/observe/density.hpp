@@ -12,8 +12,8 @@ struct DensitySettings {
   double ticks_per_time = 0;  ///< Weights are whole ticks, so that their sums are exact.
 };
 
-/// Bins the time spent at each position. One point of every flight stands for all of it, which has
-/// no bias as long as the point is uniform along the flight.
+/// Bins the time spent at each position. One point of every leg stands for all of it, which has
+/// no bias as long as the point is uniform along the leg.
 template <class Real>
 class Density {
  public:
@@ -21,24 +21,27 @@ class Density {
       : settings_(settings), column_(settings.grid.columns), row_(settings.grid.rows) {}
 
   CAROM_FN void begin(const billiard::Particle<DoubleOf<Real>>& member, u64 seed) {
-    share_ = uniform_pair<Real>(seed, member.index, Purpose::kDensityPhase, member.collisions).x;
+    // A long flight spans many bursts with one count of collisions.
+    const DoubleOf<Real> burst = member.collisions + floor(member.flight);
+    shares_ = uniform_pair<Real>(seed, member.index, Purpose::kDensityPhase, burst);
     ticks_per_length_ = convert<Real>(settings_.ticks_per_time / member.speed);
   }
 
-  template <class Sink>
-  CAROM_FN void count(const billiard::Flight<Real>& flight, Sink& sink) {
-    const Vec2<Real> point = flight.from.at(share_ * flight.length);
+  template <class Flight, class Sink>
+  CAROM_FN void count(const Flight& flight, Sink& sink) {
+    const Vec2<Real> point = flight.from.at(flight.from.parameter_after(shares_.x * flight.length));
     sink.add(settings_.grid.first_bin, column_(point.x, row_(point.y)),
-             floor(fma(flight.length, ticks_per_length_, Real(0.5))));
-    // Steps of the golden ratio fill the interval evenly, and resonate with no periodic orbit.
-    share_ = share_ + convert<Real>(0.6180339887498949);
-    share_ = share_ - floor(share_);
+             floor(fma(flight.length, ticks_per_length_, shares_.y * Real(1 - 0x1p-23))));
+    // Irrational steps fill the square evenly, and resonate with no periodic orbit.
+    shares_ = shares_ + convert<Real>(Vec2<double>{0.6180339887498949, 0.41421356237309515});
+    shares_ = shares_ - Vec2<Real>{floor(shares_.x), floor(shares_.y)};
   }
 
  private:
   const DensitySettings& settings_;
   Binner<Real> column_, row_;
-  Real share_{}, ticks_per_length_{};
+  Vec2<Real> shares_{};  ///< Of the leg, and of a tick: weights round up or down by chance.
+  Real ticks_per_length_{};
 };
 
 }  // namespace carom::observe

@@ -18,11 +18,11 @@ class FlightTimes {
     from_wall_ = MaskOf<Real>(starts_on_wall) || convert_mask<Real>(member.collisions > 0.0);
   }
 
-  template <class Sink>
-  CAROM_FN void count(const billiard::Flight<Real>& flight, Sink& sink) {
-    sink.add(first_bin_, bin_(flight.length * time_per_length_),
+  template <class Flight, class Sink>
+  CAROM_FN void count(const Flight& flight, Sink& sink) {
+    sink.add(first_bin_, bin_(flight.flown * time_per_length_),
              select(from_wall_ && flight.collides, Real(1), Real(0)));
-    from_wall_ = MaskOf<Real>(true);
+    from_wall_ = from_wall_ || flight.collides;
   }
 
  private:

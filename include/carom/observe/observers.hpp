@@ -2,6 +2,7 @@
 
 #include "carom/observe/boundary_map.hpp"
 #include "carom/observe/density.hpp"
+#include "carom/observe/door_counts.hpp"
 #include "carom/observe/flight_times.hpp"
 #include "carom/observe/lyapunov.hpp"
 
@@ -15,9 +16,11 @@ struct Selection {
   bool density = false;
   bool flight_times = false;
   bool lyapunov = false;
+  bool doors = false;
+  bool unused[3]{};  ///< A structure travels as whole words.
 
   CAROM_FN bool any() const {
-    return boundary_map || boundary_marks || density || flight_times || lyapunov;
+    return boundary_map || boundary_marks || density || flight_times || lyapunov || doors;
   }
 };
 
@@ -26,6 +29,7 @@ struct Settings {
   DensitySettings density;
   Grid flight_times;
   LyapunovSettings lyapunov;
+  u32 first_door_bin = 0;
 };
 
 /// The observers of a run, for the length of one burst.
@@ -38,6 +42,8 @@ class Observers {
                      const billiard::Table<ScalarOf<Real>>& table, u64 seed, bool starts_on_wall,
                      Member& member, Sink& sink)
       : on_(on),
+        table_(table),
+        first_door_bin_(settings.first_door_bin),
         member_(member),
         sink_(sink),
         boundary_(table, settings.boundary),
@@ -48,12 +54,14 @@ class Observers {
     if (on_.lyapunov) lyapunov_.begin(member, settings.lyapunov);
   }
 
-  CAROM_FN void operator()(const billiard::Flight<Real>& flight) {
+  template <class Flight>
+  CAROM_FN void operator()(const Flight& flight) {
     if (on_.boundary_map) boundary_.count(flight, sink_);
     if (on_.boundary_marks) boundary_.mark(flight, member_.index, sink_);
     if (on_.density) density_.count(flight, sink_);
     if (on_.flight_times) flight_times_.count(flight, sink_);
-    if (on_.lyapunov) lyapunov_.follow(flight, member_);
+    if (on_.lyapunov) lyapunov_.follow(flight, table_.layout().scatters, member_);
+    if (on_.doors) count_doors(table_, first_door_bin_, flight, sink_);
   }
 
   CAROM_FN void end() {
@@ -62,6 +70,8 @@ class Observers {
 
  private:
   Selection on_;
+  const billiard::Table<ScalarOf<Real>>& table_;
+  u32 first_door_bin_;
   Member& member_;
   Sink& sink_;
   BoundaryMap<Real> boundary_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/billiard/ray.hpp"
+#include "carom/billiard/bent_ray.hpp"
 
 // Circular walls. A ray that passes the centre at distance h, at time m, crosses the circle at
 // m ± √(R² − h²). Unlike the textbook quadratic, this does not cancel for a far circle.
@@ -33,6 +33,22 @@ struct CircleHit : CurveHit<Real> {
   Real half_chord;
 };
 
+/// `side` is +1 for a circle seen from outside, and −1 from inside.
+template <class Circle, class Real>
+CAROM_FN CircleHit<Real> bent_hit(const Circle& circle, const BentRay<Real>& ray, int side) {
+  // Heights are in units of the radius: ±(|offset|² − R²) / 2.
+  const Vec2<Real> offset = ray.origin - convert<Real>(circle.center);
+  const Real excess = dot_plus(offset, offset, -circle.radius_squared);
+  const Quadric<Real> wall{Real(0.5 * side) * excess, side > 0 ? offset : -offset, Real(side)};
+  const detail::Approach<Real> course = detail::approach(ray, wall);
+  // As for a straight ray, a far circle takes its discriminant from the distance of the miss.
+  const Real miss = fma(ray.bend, wall.height, course.sideways);
+  const Real discriminant = select(excess < circle.radius_squared, course.discriminant(),
+                                   fma(-miss, miss, Real(circle.radius_squared)));
+  const Entry<Real> entry = course.entry(discriminant, Real(circle.skin_radius));
+  return {{entry.happens, entry.time()}, offset, entry.steepness};
+}
+
 /// A circle seen from outside.
 template <class Scalar>
 struct Disk {
@@ -48,6 +64,11 @@ struct Disk {
     // A GPU takes a slow path for the root of a negative number.
     const Real half = sqrt(abs(half_squared));
     return {{half_squared > Real(0) && past < Real(0), not_negative(-past - half)}, offset, half};
+  }
+
+  template <class Real>
+  CAROM_FN CircleHit<Real> hit(const BentRay<Real>& ray) const {
+    return bent_hit(*this, ray, 1);
   }
 };
 
@@ -67,28 +88,33 @@ struct Rim {
     const Real half = sqrt(max(half_squared, Real(skin_radius / 2)));
     return {{MaskOf<Real>(true), not_negative(half - past)}, offset, half};
   }
+
+  template <class Real>
+  CAROM_FN CircleHit<Real> hit(const BentRay<Real>& ray) const {
+    return bent_hit(*this, ray, -1);
+  }
 };
 
-/// A part of a Disk or a Rim. An arc on the table's convex hull has nobody behind it, and skips
-/// the test of depth.
+/// A part of a Disk or a Rim. An arc on the table's convex hull has nobody behind it, and straight
+/// flights skip the test of depth.
 template <class Scalar, template <class> class Circle, bool kOnHull>
 struct Arc {
   Circle<Scalar> circle;
   Vec2<Scalar> axis;   ///< From the centre towards the arc's middle.
   Scalar chord_level;  ///< Where the chord between its ends crosses the axis.
 
-  template <class Real>
-  CAROM_FN CurveHit<Real> hit(const Ray<Real>& ray) const {
+  template <template <class> class Path, class Real>
+  CAROM_FN CurveHit<Real> hit(const Path<Real>& ray) const {
     const CircleHit<Real> full = circle.hit(ray);
-    const Vec2<Real> spoke = fma(full.time, ray.direction, full.offset);
+    const Vec2<Real> spoke = ray.carry(full.offset, full.time);
     // Rounding moves a hit along the circle by τR / half_chord, so the ends widen by as much.
     // With less, joints between arcs leak.
     const Real beyond_chord = dot_plus(axis, spoke, -chord_level);
     MaskOf<Real> happens = full.happens && beyond_chord * full.half_chord >= -circle.skin_radius;
-    if constexpr (!kOnHull) {
+    if constexpr (!kOnHull || Path<Real>::kBends) {
       const Real excess = dot_plus(spoke, spoke, -circle.radius_squared);
       const Real depth = Circle<Scalar>::kFocusing ? excess : -excess;
-      happens = happens && depth < 2 * circle.skin_radius;
+      happens = happens && depth < (Path<Real>::kBends ? 3 : 2) * circle.skin_radius;
     }
     return {happens, full.time};
   }

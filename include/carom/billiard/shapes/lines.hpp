@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/billiard/ray.hpp"
+#include "carom/billiard/bent_ray.hpp"
 
 // Straight walls. Each has one face: a particle hits it only while moving against its normal, which
 // points into free space. That, and no threshold on time, keeps it from hitting the wall it left.
@@ -19,11 +19,17 @@ struct Wall {
     const Real approach = dot(-normal, ray.direction);
     return {approach > Real(0), dot_plus(normal, ray.origin, offset), approach};
   }
+
+  template <class Real>
+  CAROM_FN LineHit<Real> hit(const BentRay<Real>& ray) const {
+    return enter(ray, {dot_plus(normal, ray.origin, offset), convert<Real>(normal), Real(0)},
+                 skin<Real>());
+  }
 };
 
 enum class Axis : unsigned char { kX, kY, kOblique };
 
-/// Two parallel Walls, of which a particle can only be approaching one.
+/// Two parallel Walls, of which a straight flight can only be approaching one.
 template <class Scalar, Axis kAxis>
 struct Slab {
   Vec2<Scalar> across;  ///< From the low wall to the high one.
@@ -67,6 +73,17 @@ struct Segment {
     const Real miss = abs(cross(ray.direction, offset));
     const Real reach = fma(Real(half_length), approach, skin<Real>());
     return {approach > Real(0) && gap > skin<Real>(-1) && miss <= reach, gap, approach};
+  }
+
+  template <class Real>
+  CAROM_FN LineHit<Real> hit(const BentRay<Real>& ray) const {
+    const Vec2<Real> offset = ray.origin - convert<Real>(middle);
+    const Entry<Real> entry =
+        enter(ray, {dot(normal, offset), convert<Real>(normal), Real(0)}, skin<Real>());
+    const Real time = entry.time();
+    const Vec2<Real> landing = seen_along(convert<Real>(normal), ray.carry(offset, time));
+    const auto within = (abs(landing.y) - half_length) * entry.steepness <= skin<Real>();
+    return {entry.happens && within && landing.x > skin<Real>(-1.5), time, Real(1)};
   }
 };
 

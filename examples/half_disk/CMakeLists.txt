@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.22)
+project(half_disk LANGUAGES CXX)
+
+if(NOT TARGET carom::carom)
+  add_subdirectory(../.. carom EXCLUDE_FROM_ALL)
+endif()
+
+add_executable(half_disk main.cpp)
+carom_add_obstacle(half_disk half_disk.hpp)

@@ -1,0 +1,89 @@
+#include "carom/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "host/cli/commands.hpp"
+#include "host/io/suggest.hpp"
+
+namespace carom::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadInput = 2;
+
+std::vector<std::string_view> ensemble_options_and(std::vector<std::string_view> own) {
+  own.insert(own.end(), {"members", "collisions", "time", "start", "starts", "set", "seed",
+                         "precision", "device", "threads", "isa", "chunk", "out", "json"});
+  return own;
+}
+
+std::vector<Command> commands() {
+  return {
+      {"run", "SCENE", "Advance an ensemble and print its statistics",
+       ensemble_options_and({"observe", "bins"}), run_command},
+      {"trace", "SCENE", "Print one member's history as CSV",
+       ensemble_options_and({"member", "every", "observe", "bins"}), trace_command},
+      {"portion", "SCENE", "Measure the share of phase space that an orbit visits",
+       ensemble_options_and({"box"}), portion_command},
+      {"validate", "SCENE", "Check the back ends against the reference and closed forms",
+       ensemble_options_and({"observe", "bins"}), validate_command},
+      {"bench",
+       "[WORD]",
+       "Time each feature, or those with WORD in their name, on each back end",
+       {"precision", "device", "threads", "isa", "json"},
+       bench_command},
+      {"show", "[NAME]", "List the built-in scenes, or print one as TOML", {}, show_command},
+      {"devices", "", "List what carom can run on", {}, devices_command},
+  };
+}
+
+std::string usage() {
+  std::string text = "carom simulates ensembles of billiard particles, on GPUs and CPUs.\n\n";
+  for (const Command& command : commands()) {
+    text += fmt::format("  carom {:<16}{}\n", fmt::format("{} {}", command.name, command.operand),
+                        command.summary);
+  }
+  return text +
+         "\nSCENE is a TOML file or a built-in name. carom COMMAND --help lists the options.\n";
+}
+
+int dispatch(std::span<const char* const> words) {
+  if (words.empty()) {
+    std::cerr << usage();
+    return kBadInput;
+  }
+  const std::string_view name = words.front();
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    std::cout << (name == "--version" ? fmt::format("carom {}\n", version()) : usage());
+    return 0;
+  }
+  const std::vector<Command> all = commands();
+  const auto command = std::ranges::find(all, name, &Command::name);
+  if (command == all.end()) {
+    std::vector<std::string> names(all.size());
+    std::ranges::transform(all, names.begin(), &Command::name);
+    throw InputError(io::unknown("command", name, names));
+  }
+  const Arguments arguments = parse(*command, words);
+  if (!arguments.help) return command->execute(arguments);
+  std::cout << *arguments.help;
+  return 0;
+}
+
+}  // namespace
+}  // namespace carom::cli
+
+int carom::command_line(int argc, const char* const* argv) try {
+  const int status = carom::cli::dispatch({argv + 1, argv + argc});
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+  return status;
+} catch (const carom::InputError& error) {
+  std::cerr << "carom: " << error.what() << '\n';
+  return carom::cli::kBadInput;
+} catch (const std::exception& error) {
+  std::cerr << "carom: " << error.what() << '\n';
+  return carom::cli::kFailed;
+}

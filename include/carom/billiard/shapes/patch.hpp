@@ -1,0 +1,208 @@
+#pragma once
+
+#include "carom/billiard/bent_ray.hpp"
+#include "carom/math/root.hpp"
+
+// A stretch of any smooth wall, as a polynomial P(u) on [-1, 1] that equals it to rounding. It
+// turns one way, by at most 45°, and has free space on its left. With g(u) the distance of P(u) to
+// the left of a path, the path enters the wall where g rises through zero.
+
+namespace carom::billiard {
+
+constexpr int kPatchDegree = 11;
+
+template <class Real>
+using Polycurve = Polynomial<Vec2<Real>, kPatchDegree>;
+
+/// The length from P(−1) to P(u).
+template <class Real>
+using ArcLength = Polynomial<Real, 2 * kPatchDegree + 1>;
+
+template <class Real>
+CAROM_FN WallPoint<Real> wall_of(const Jet<Vec2<Real>>& curve) {
+  const Real per_length = Real(1) / length(curve.slope);
+  const Vec2<Real> tangent = per_length * curve.slope;
+  return {left_of(tangent), Real(2) * cross(curve.bow, tangent) * per_length * per_length};
+}
+
+template <Plain Scalar>
+CAROM_APART Scalar parameter_at_length(const ArcLength<Scalar>& arc, Scalar wanted) {
+  const Scalar whole = arc.at(Scalar(1));
+  return rising_root(
+      [&](Scalar u) CAROM_LAMBDA {
+        Jet<Scalar> jet = arc.jet_at(u);
+        jet.value -= wanted;
+        return jet;
+      },
+      clamp(2 * wanted / whole - 1, Scalar(-1), Scalar(1)));
+}
+
+/// The parameter of the nearest point.
+template <Plain Scalar>
+CAROM_APART Scalar foot_on(const Polycurve<Scalar>& curve, const Vec2<Scalar>& point) {
+  return rising_root(
+      [&](Scalar u) CAROM_LAMBDA {
+        const Jet<Vec2<Scalar>> jet = curve.jet_at(u);
+        const Scalar speed = length(jet.slope);
+        const Vec2<Scalar> offset = seen_along(jet.slope / speed, jet.value - point);
+        const Vec2<Scalar> bow = seen_along(jet.slope / speed, jet.bow);
+        return Jet<Scalar>{offset.x, max(speed + 2 * offset.y * bow.y / speed, speed / 4), bow.x};
+      },
+      Scalar(0));
+}
+
+/// A triangle that holds a patch: its ends, and the point where their tangents meet.
+template <class Scalar>
+struct PatchHull {
+  Vec2<Scalar> from, apex, to;
+
+  /// A line crosses the patch no more often than it crosses these two sides, and the same way.
+  template <class Real>
+  CAROM_FN MaskOf<Real> may_be_hit(const Ray<Real>& ray) const {
+    const Vec2<Real> left = left_of(ray.direction);
+    const Real level = -dot(left, ray.origin);
+    return select(dot_plus(apex, left, level) > Real(0), dot_plus(from, left, level),
+                  -dot_plus(to, left, level)) <= skin<Real>();
+  }
+
+  template <class Real>
+  CAROM_FN MaskOf<Real> may_be_hit(const BentRay<Real>& ray) const {
+    const auto [first, middle, last, slack] = sides(ray);
+    const Real margin = fma(slack, Real(0.125), skin<Real>());
+    return min(min(first, middle), last) <= margin && max(max(first, middle), last) >= -margin &&
+           min(first - middle, middle - last) <= slack;
+  }
+
+  /// Whether g rises all along the patch.
+  CAROM_FN bool is_steep_to(const BentRay<Scalar>& ray) const {
+    const auto [first, middle, last, slack] = sides(ray);
+    return min(middle - first, last - middle) > slack;
+  }
+
+ private:
+  template <class Real>
+  struct Sides {
+    Real first, middle, last;
+    Real slack;  ///< What the path's curvature can add to g's change along a side.
+  };
+
+  template <class Real>
+  CAROM_FN Sides<Real> sides(const BentRay<Real>& ray) const {
+    const auto left_of_path = [&](const Vec2<Scalar>& corner) CAROM_LAMBDA {
+      const Vec2<Real> offset = convert<Real>(corner) - ray.origin;
+      return fma(Real(-0.5) * ray.bend, dot(offset, offset), cross(ray.direction, offset));
+    };
+    return {left_of_path(from), left_of_path(apex), left_of_path(to),
+            abs(ray.bend) * dot(to - from, to - from)};
+  }
+};
+
+template <class Real>
+struct PatchHit : CurveHit<Real> {
+  WallPoint<Real> wall;
+  Real place;  ///< u.
+};
+
+namespace detail {
+
+/// Decides whether the point that a search for a root ended on is a hit.
+template <template <class> class Path, class Real>
+CAROM_FN PatchHit<Real> judge(const Polycurve<Real>& curve, const Real& u, const Path<Real>& ray) {
+  const Jet<Vec2<Real>> jet = curve.jet_at(u);
+  WallPoint<Real> wall = wall_of(jet);
+  const Vec2<Real> offset = jet.value - ray.origin;
+  auto [time, miss] = seen_along(ray.direction, offset);
+  Vec2<Real> arrival = ray.direction;
+  Real parting = wall.curvature;  // Of the wall from the path.
+  MaskOf<Real> reached(true);
+  if constexpr (Path<Real>::kBends) {
+    const Real cosine_squared = fma(Real(-0.5) * ray.bend, miss, Real(1));
+    reached = cosine_squared > Real(0.25);
+    time = time / cosine_squared;
+    miss = fma(Real(-0.5) * ray.bend, dot(offset, offset), miss);
+    arrival = fma(ray.bend, left_of(offset), arrival);
+    parting = fma(ray.bend, cross(arrival, wall.normal), parting);
+  }
+
+  // Near the point, the wall is its circle of curvature. A root behind the particle counts while
+  // it is still in the skin and sinking.
+  const Real approach = -dot(arrival, wall.normal);
+  const Real sinking = fma(parting, time, approach);
+  const auto in_skin = time > Real(0) || time * (approach + sinking) >= skin<Real>(-2);
+  const auto overtaken = parting < Real(0) && time > skin<Real>();
+  // Where a path grazes, rounding decides the sign of the approach.
+  const auto from_the_front = approach > -sqrt(skin<ScalarOf<Real>>(1.0 / 256));
+  wall.normal = fma(wall.curvature * max(-time, Real(0)), arrival, wall.normal);
+  return {{reached && abs(miss) <= skin<Real>() && from_the_front && in_skin &&
+               (sinking > Real(0) || overtaken),
+           not_negative(time)},
+          wall,
+          u};
+}
+
+/// Two normals of a patch can pass through the centre of a turn. This parts them: it is where the
+/// patch's own centre of curvature, which moves one way, is level with that centre. 1 if nowhere.
+template <class Scalar>
+CAROM_FN Scalar between_turning_points(const Polycurve<Scalar>& curve, const BentRay<Scalar>& ray) {
+  const Vec2<Scalar> up = left_of(curve.term[1]);
+  const auto is_above = [&](Scalar u) CAROM_LAMBDA {
+    const Jet<Vec2<Scalar>> jet = curve.jet_at(u);
+    const Vec2<Scalar> spoke = fma(ray.bend, ray.origin - jet.value, left_of(ray.direction));
+    return 2 * cross(jet.slope, jet.bow) * dot(spoke, up) >
+           ray.bend * dot(jet.slope, jet.slope) * cross(jet.slope, up);
+  };
+  // Just inside the ends, which may be cusps.
+  Scalar low = -1 + Scalar(kLastStep<Scalar>);
+  Scalar high = -low;
+  const bool begins_above = is_above(low);
+  if (begins_above == is_above(high)) return 1;
+  CAROM_ROLLED
+  while (high - low > Scalar(kLastStep<Scalar>)) {
+    const Scalar middle = (low + high) / 2;
+    (is_above(middle) == begins_above ? low : high) = middle;
+  }
+  return high;
+}
+
+}  // namespace detail
+
+template <class Real>
+CAROM_APART PatchHit<Real> hit_patch(const Polycurve<Real>& curve, const Ray<Real>& ray,
+                                     const MaskOf<Real>& wanted) {
+  Polynomial<Real, kPatchDegree> g;
+  g.term[0] = cross(ray.direction, curve.term[0] - ray.origin);
+  CAROM_UNROLL
+  for (int i = 1; i <= kPatchDegree; ++i) g.term[i] = cross(ray.direction, curve.term[i]);
+  const auto valley =
+      cross(curve.term[1], curve.term[2]) * dot(ray.direction, curve.term[1]) > Real(0);
+  const Real guess =
+      clamp(step_to_rise(Jet<Real>{g.term[0], g.term[1], g.term[2]}), Real(-1), Real(1));
+  const Real u = rising_root([&g](const Real& at) CAROM_LAMBDA { return g.jet_at(at); },
+                             Bracket<Real>{Real(-1), Real(1), valley}, guess, wanted);
+  return detail::judge(curve, u, ray);
+}
+
+template <class Scalar>
+CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const BentRay<Scalar>& ray,
+                                       bool is_steep) {
+  const auto g = [&](Scalar u) CAROM_LAMBDA {
+    const Jet<Vec2<Scalar>> jet = curve.jet_at(u);
+    const Vec2<Scalar> offset = jet.value - ray.origin;
+    const Vec2<Scalar> gradient = fma(-ray.bend, offset, left_of(ray.direction));
+    return Jet<Scalar>{fma(-ray.bend / 2, dot(offset, offset), cross(ray.direction, offset)),
+                       dot(gradient, jet.slope),
+                       fma(-ray.bend / 2, dot(jet.slope, jet.slope), dot(gradient, jet.bow))};
+  };
+  PatchHit<Scalar> first{};
+  Scalar high = is_steep ? 1 : detail::between_turning_points(curve, ray);
+  CAROM_ROLLED
+  for (Scalar low = -1; low < 1; low = high, high = 1) {
+    const bool valley = !is_steep && g(low).slope <= 0 && g(high).slope > 0;
+    const Scalar u = rising_root(g, Bracket<Scalar>{low, high, valley}, (low + high) / 2);
+    const PatchHit<Scalar> hit = detail::judge(curve, u, ray);
+    if (hit.happens && (!first.happens || hit.time < first.time)) first = hit;
+  }
+  return first;
+}
+
+}  // namespace carom::billiard
