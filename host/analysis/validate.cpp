@@ -109,6 +109,7 @@ Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backen
   }
 
   // Orbits are inspected on the host. Their digest shows that they are the back end's own.
+  const billiard::Layout& layout = job.model.structure.layout;
   const u64 inspected =
       sample_size(job, (1 + job.expected_collisions()) * job.tests_per_collision(), 2e6);
   Counts replayed;
@@ -118,7 +119,10 @@ Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backen
        replayed.digest == subject.run(job.model, {0, inspected}, {}).totals.counts.digest,
        fmt::format("{} members", inspected)});
   checks.push_back(follows_reference(
-      job, reference, sample_size(job, 100.0 * job.model.structure.layout.faces, 1e5)));
+      job, reference,
+      sample_size(job,
+                  100.0 * layout.faces * (layout.has_free_forms ? 4 : 1) * (layout.bends ? 4 : 1),
+                  1e5)));
   checks.insert(checks.end(), invariants.begin(), invariants.end());
   if (!job.geometry.is_open()) checks.push_back(matches_santalo(job, subject));
 

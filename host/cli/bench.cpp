@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
+#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <iostream>
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "carom/math/random.hpp"
 #include "host/cli/commands.hpp"
 
-// Times whole library calls, from the scene's text to the result, beside the textbook kernel.
+// Times library calls, from the compiled table to the result, beside the textbook kernel.
 
 namespace carom::cli {
 namespace {
@@ -20,7 +22,26 @@ struct Workload {
   std::string scene;
   std::vector<std::pair<std::string, std::string>> options;
   Result (*command)(const Scene&, const Options&) = run;
+  std::function<std::string()> text;  ///< Of the scene, if it is not built in.
 };
+
+std::string in_field(const std::string& scene) {
+  return Scene::load(scene).text() + "[particle]\nomega = 1\n";
+}
+
+/// Disks of radius 0.3, one to a unit of area, each moved at random within its square.
+std::string disks_in_a_box(int across) {
+  std::string text = fmt::format(
+      "[[obstacle]]\ntype = 'polygon'\nvertices = [[0, 0], [{0}, 0], [{0}, {0}], [0, {0}]]\n",
+      across);
+  for (int i = 0; i < across * across; ++i) {
+    const Vec2<double> shift = uniform_pair<double>(0, i, Purpose::kPosition, 0);
+    const auto [row, column] = std::div(i, across);
+    text += fmt::format("[[obstacle]]\ntype = 'circle'\ncenter = [{}, {}]\nradius = 0.3\n",
+                        column + 0.31 + 0.38 * shift.x, row + 0.31 + 0.38 * shift.y);
+  }
+  return text;
+}
 
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
@@ -36,6 +57,18 @@ std::vector<Workload> workloads() {
   all.push_back({"stadium 10 collisions", "stadium", {{"collisions", "10"}}});
   all.push_back(
       {"mushroom portion", "mushroom", {{"start", "0.05,0.3,0.6,0.8"}, {"box", "0.05"}}, portion});
+  const auto add_written = [&all](const char* name, std::function<std::string()> text) {
+    all.push_back({.name = name, .text = std::move(text)});
+  };
+  add_written("sinai in a field", [] { return in_field("sinai"); });
+  add_written("ellipse in a field", [] { return in_field("ellipse"); });
+  add_written("64-gon",
+              [] { return "[[obstacle]]\ntype = 'regular-polygon'\nsides = 64\nradius = 1"; });
+  add_written("diffuse circle", [] {
+    return "[[obstacle]]\ntype = 'circle'\ncenter = [0, 0]\nradius = 1\nsurface = 'diffuse'";
+  });
+  add_written("1e3 disks", [] { return disks_in_a_box(32); });
+  add_written("1e5 disks", [] { return disks_in_a_box(316); });
   return all;
 }
 
@@ -91,9 +124,14 @@ double rate_of(const Workload& workload, Options options) {
   const double seconds = options.device == Device::kGpu ? 0.5 : 0.15;
   for (const auto& [name, text] : workload.options) options.set(name, text, {"bench"});
   options.members = 256;
+  const Scene scene = workload.text ? Scene::parse(workload.text()) : Scene::load(workload.scene);
+  std::chrono::steady_clock::time_point began;
   double best = 0;
   for (int timed = 0; timed < 3;) {
-    const Result result = workload.command(Scene::load(workload.scene), options);
+    options.on_start = [&](const Provenance& /*run*/) { began = std::chrono::steady_clock::now(); };
+    Result result = workload.command(scene, options);
+    result.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     if (!result.succeeded()) throw std::runtime_error("members were lost in " + workload.name);
     best = std::max(best, static_cast<double>(result.counts.collisions) / result.seconds);
     if (result.seconds < seconds) {

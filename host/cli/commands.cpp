@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
+#include <csignal>
 #include <iostream>
 #include <limits>
 
@@ -16,6 +19,20 @@ namespace carom::cli {
 namespace {
 
 constexpr std::size_t kRowsBesideAFile = 20;
+
+/// A signal ends the program without its destructors, which would leave a long draft behind.
+void remove_on_signal(const std::filesystem::path& file) {
+  static std::array<char, PATH_MAX> path{};
+  file.string().copy(path.data(), path.size() - 1);
+  for (const int number : {SIGINT, SIGTERM, SIGPIPE}) {
+    const auto before = std::signal(number, [](int caught) {
+      unlink(path.data());
+      std::signal(caught, SIG_DFL);
+      std::raise(caught);
+    });
+    if (before == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
 
 /// Prints before it saves, so that a full disk cannot take the numbers with it.
 int conclude(const Arguments& arguments, const Result& result,
@@ -68,6 +85,7 @@ int trace_command(const Arguments& arguments) {
     if (arguments.out) {
       file = folder.emplace(*arguments.out, run).draft("trace.csv");
       streams.push_back(&file->stream());
+      remove_on_signal(file->draft_path());
     }
     if (!arguments.json) streams.push_back(&std::cout);
     for (std::ostream* stream : streams) report::write_trace_header(*stream);

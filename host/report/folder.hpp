@@ -20,6 +20,7 @@ class Draft {
   ~Draft();
 
   std::ostream& stream() { return stream_; }
+  const std::filesystem::path& draft_path() const { return draft_path_; }
   /// Throws std::runtime_error if any of it could not be written.
   void publish();
 

@@ -8,6 +8,8 @@ namespace carom::scene {
 inline constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
 /// Each edge of a polygon is a piece.
 inline constexpr std::size_t kMaxPieces = 1'000'000;
+/// Of walls with one another, those of a lattice's images included.
+inline constexpr std::size_t kMaxCrossings = 500'000;
 /// Each is counted in a bin of its own.
 inline constexpr std::size_t kMaxDoors = 1'000;
 /// It bounds the depth to which parameters can depend on one another.

@@ -30,9 +30,23 @@ Value to_value(const toml::node& node, std::string_view key, const std::string& 
   return value;
 }
 
+/// toml++ limits the nesting of values but not of dotted keys, and would run out of stack.
+void refuse_deep_keys(std::string_view text, const std::string& source) {
+  constexpr int kMostDots = 5000;  // More than any formula holds.
+  std::size_t line = 1;
+  int dots = 0;
+  for (const char character : text) {
+    if (character == '\n') ++line;
+    if (character == '\n' || character == ',') dots = 0;
+    if (character == '.' && ++dots > kMostDots)
+      throw InputError({source, line}, "this key is nested too deeply");
+  }
+}
+
 }  // namespace
 
 Value parse_toml(std::string_view text, const std::string& source) {
+  refuse_deep_keys(text, source);
   try {
     return to_value(toml::parse(text), "scene", source);
   } catch (const toml::parse_error& error) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/scene/limits.hpp"
 #include "host/table/proximity.hpp"
 
 namespace carom::table {
@@ -64,6 +65,7 @@ class Cutter {
       }
       if (meeting.crosses || doubles_back(i, j, meeting.point))
         result_.crossings.push_back({i, j, meeting.point});
+      if (result_.crossings.size() > scene::kMaxCrossings) throw TooManyCrossings();
     }
   }
 
@@ -112,6 +114,9 @@ class Cutter {
       result_.stacks.emplace_back();
       candidates.push_back(span.stack);
     } else {
+      const std::size_t other = first_of(*same).piece;
+      if (drawing_.body_of(other).is_traced && pieces_[other].body == pieces_[span.piece].body)
+        result_.crossings.push_back({other, span.piece, middle});
       span.stack = *same;
       span.along_stack = first_of(*same).from == span.from;
     }

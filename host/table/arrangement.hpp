@@ -26,6 +26,9 @@ struct Arrangement {
   std::vector<Crossing> crossings;
 };
 
+struct TooManyCrossings : std::exception {};
+
+/// Throws TooManyCrossings.
 Arrangement arrange(const Drawing& drawing, const MeetingReach& reach);
 
 }  // namespace carom::table

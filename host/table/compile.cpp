@@ -11,7 +11,7 @@ namespace {
 
 /// From about so many faces on, one lane's walk through a grid beats all lanes' scan.
 constexpr std::size_t kMostScanned = 128;
-constexpr Exact kCellsPerFace = 1;
+constexpr Exact kCellsPerFace = 0.6L;
 /// A flight on a circle of this many table sizes, or more, leaves an open table for good.
 constexpr Exact kWidestReturn = 4;
 
@@ -56,8 +56,8 @@ class Compiler {
       const auto slab = [&](const Point& side, const Point& inwards) {
         const Point across = normalized(inwards);
         return billiard::Slab<Scalar, billiard::Axis::kOblique>{
-            convert<Scalar>(across), static_cast<Scalar>(dot(across, cell->corner)),
-            static_cast<Scalar>(dot(across, cell->corner + side))};
+            convert<Scalar>(across), static_cast<Scalar>(dot(across, cell->corner + side / 2.0L)),
+            static_cast<Scalar>(dot(across, side) / 2)};
       };
       layout_.lattice =
           append_section(words_, std::vector<billiard::Lattice<Scalar>>{

@@ -59,10 +59,11 @@ class Shaper {
       : goal_(goal), tolerance_(tolerance), least_(least), end_(start) {}
 
   void add(const Polycurve& curve, const Point& to) {
-    if (is_speck(curve) || sag_of(curve) <= tolerance_) {
-      add_segment(to);
-    } else if (const auto cusp = cusp_within(curve)) {
+    const bool is_small = is_speck(curve);
+    if (const auto cusp = is_small ? std::nullopt : cusp_within(curve)) {
       split(curve, *cusp, to);
+    } else if (is_small || sag_of(curve) <= tolerance_) {
+      add_segment(to);
     } else {
       add_regular(without_tips(curve), to);
     }
@@ -191,7 +192,8 @@ class Fitter {
         unit_(frame.unit),
         center_(frame.to_table(tracing.center())),
         least_(16 * max(frame.join_distance(), 2 * goal.skin)),
-        tolerance_(goal.skin / 64),
+        skin_(goal.skin),
+        tolerance_(skin_ / 64),
         from_(tracing.samples().front().parameter),
         last_(tracing.samples().back().parameter) {
     for (const Tracing::Sample& sample : tracing.samples())
@@ -266,7 +268,10 @@ class Fitter {
     // Leave no sliver for the end.
     const Exact rest = last_ - good;
     const bool is_smooth = bad - good > (good - from_) / 1024;
-    return is_smooth && rest < (good - from_) / 8 ? (from_ + last_) / 2 : good;
+    if (!is_smooth) return good;
+    if (rest < (good - from_) / 8) return (from_ + last_) / 2;
+    // Where noise sets the tolerance, a shorter polynomial still comes closer.
+    return tolerance_ > skin_ / 64 ? std::lerp(from_, good, 0.75L) : good;
   }
 
   Exact past_singularity() const {
@@ -286,7 +291,7 @@ class Fitter {
   Exact unit_;
   Point center_;
   Exact least_;  ///< The shortest curve, well above the distance at which ends join.
-  Exact tolerance_;
+  Exact skin_, tolerance_;
   Exact from_, last_;
 };
 

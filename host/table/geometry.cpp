@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/scene/limits.hpp"
 #include "host/table/openings.hpp"
 #include "host/table/region.hpp"
 #include "host/table/seal.hpp"
@@ -111,6 +112,9 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
     drawn.perimeter = region.arc_length;
   } catch (const Tangle& tangle) {
     refuse_tangle(scene, drawing, tangle.where, skin);
+  } catch (const TooManyCrossings&) {
+    throw InputError({scene.name}, fmt::format("walls cross more often than the limit of {} times",
+                                               scene::kMaxCrossings));
   }
   border.reserve(faces.size());
   for (const Face& face : faces) {

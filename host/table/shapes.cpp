@@ -152,11 +152,12 @@ void Shapes<Scalar>::add_slab(const HullLine& low, const HullLine& high) {
   using billiard::Axis;
   using Real = Working<Scalar>;
   const Vec2<Real> across = axis_of<Real>(low.longest);
+  const Real bottom = level_of<Real>(low.longest);
+  const Real top = dot(across, middle_of_chord<Real>(high.longest));
   const auto add_along = [&]<Axis kAxis>() {
-    add(
-        billiard::Slab<Scalar, kAxis>{
-            convert<Scalar>(across), static_cast<Scalar>(level_of<Real>(low.longest)),
-            static_cast<Scalar>(dot(across, middle_of_chord<Real>(high.longest)))},
+    add(billiard::Slab<Scalar, kAxis>{convert<Scalar>(across),
+                                      static_cast<Scalar>((top + bottom) / 2),
+                                      static_cast<Scalar>((top - bottom) / 2)},
         {low.faces.front(), high.faces.front()});
   };
   if (across.y == 0) {

@@ -18,6 +18,7 @@ struct Avx2 {
 template <>
 struct Avx2::Ops<double> {
   using Vector = __v4df;
+  using Bits = __v4du;
   using Mask = __v4di;
   static constexpr int kWidth = 4;
   static constexpr int kShortColumn = 8;
@@ -36,11 +37,21 @@ struct Avx2::Ops<double> {
   static CAROM_FN Mask uniform_mask(bool value) { return _mm256_set1_epi64x(value ? -1 : 0); }
   static CAROM_FN u32 bits(Mask mask) { return _mm256_movemask_pd(_mm256_castsi256_pd(mask)); }
   static CAROM_FN bool any(Mask mask) { return _mm256_testz_si256(mask, mask) == 0; }
+  static CAROM_FN Vector zero_unless(Mask mask, Vector a) { return Vector(mask & Mask(a)); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     // For the intrinsic, GCC 12 first compares the mask with zero.
     Vector chosen;
     asm("vblendvpd %3, %2, %1, %0" : "=x"(chosen) : "x"(if_false), "xm"(if_true), "x"(mask));
     return chosen;
+  }
+
+  /// Two successive numbers of each record, in half the loads.
+  static CAROM_FN void pairs_at(const double* const* records, int word, Vector& first,
+                                Vector& second) {
+    const Vector even = _mm256_loadu2_m128d(records[2] + word, records[0] + word);
+    const Vector odd = _mm256_loadu2_m128d(records[3] + word, records[1] + word);
+    first = _mm256_unpacklo_pd(even, odd);
+    second = _mm256_unpackhi_pd(even, odd);
   }
 
   /// AVX2 permutes only floats by a variable, so a double moves as its two halves.
@@ -55,14 +66,16 @@ struct Avx2::Ops<double> {
     return select(_mm256_slli_epi64(index, 61), permuted(column + kWidth), permuted(column));
   }
   static CAROM_FN Vector gather(const double* column, Vector row) {
-    return _mm256_i64gather_pd(column, _mm256_castpd_si256(_mm256_xor_pd(row, _mm256_set1_pd(2))),
-                               8);
+    // Four loads take half the time of the gather instruction on AMD's processors.
+    const auto at = [&](int i) CAROM_LAMBDA { return column[__v8su(row)[2 * i]]; };
+    return Vector{at(0), at(1), at(2), at(3)};
   }
 };
 
 template <>
 struct Avx2::Ops<float> {
   using Vector = __v8sf;
+  using Bits = __v8su;
   using Mask = __v4di;
   static constexpr int kWidth = 8;
   static constexpr int kShortColumn = 8;
@@ -81,6 +94,7 @@ struct Avx2::Ops<float> {
   static CAROM_FN Mask uniform_mask(bool value) { return Ops<double>::uniform_mask(value); }
   static CAROM_FN u32 bits(Mask mask) { return _mm256_movemask_ps(_mm256_castsi256_ps(mask)); }
   static CAROM_FN bool any(Mask mask) { return Ops<double>::any(mask); }
+  static CAROM_FN Vector zero_unless(Mask mask, Vector a) { return Vector(mask & Mask(a)); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     Vector chosen;
     asm("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(if_false), "xm"(if_true), "x"(mask));

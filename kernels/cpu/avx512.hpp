@@ -18,6 +18,7 @@ struct Avx512 {
 template <>
 struct Avx512::Ops<double> {
   using Vector = __v8df;
+  using Bits = __v8du;
   using Mask = __mmask8;
   static constexpr int kWidth = 8;
   static constexpr int kShortColumn = 16;
@@ -36,8 +37,21 @@ struct Avx512::Ops<double> {
   static CAROM_FN Mask uniform_mask(bool value) { return value ? 0xFF : 0; }
   static CAROM_FN u32 bits(Mask mask) { return mask; }
   static CAROM_FN bool any(Mask mask) { return mask != 0; }
+  static CAROM_FN Vector zero_unless(Mask mask, Vector a) { return _mm512_maskz_mov_pd(mask, a); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     return _mm512_mask_blend_pd(mask, if_false, if_true);
+  }
+
+  /// Two successive numbers of each record, in half the loads.
+  static CAROM_FN void pairs_at(const double* const* records, int word, Vector& first,
+                                Vector& second) {
+    const auto every_other = [word](const double* const* from) CAROM_LAMBDA {
+      return _mm512_insertf64x4(
+          _mm512_castpd256_pd512(_mm256_loadu2_m128d(from[2] + word, from[0] + word)),
+          _mm256_loadu2_m128d(from[6] + word, from[4] + word), 1);
+    };
+    first = _mm512_unpacklo_pd(every_other(records), every_other(records + 1));
+    second = _mm512_unpackhi_pd(every_other(records), every_other(records + 1));
   }
 
   static CAROM_FN Vector lookup_short(const double* column, Vector row) {
@@ -53,6 +67,7 @@ struct Avx512::Ops<double> {
 template <>
 struct Avx512::Ops<float> {
   using Vector = __v16sf;
+  using Bits = __v16su;
   using Mask = __mmask16;
   static constexpr int kWidth = 16;
   static constexpr int kShortColumn = 32;
@@ -71,6 +86,7 @@ struct Avx512::Ops<float> {
   static CAROM_FN Mask uniform_mask(bool value) { return value ? 0xFFFF : 0; }
   static CAROM_FN u32 bits(Mask mask) { return mask; }
   static CAROM_FN bool any(Mask mask) { return mask != 0; }
+  static CAROM_FN Vector zero_unless(Mask mask, Vector a) { return _mm512_maskz_mov_ps(mask, a); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
     return _mm512_mask_blend_ps(mask, if_false, if_true);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -73,6 +74,8 @@ template <class T, int kLanes, class Isa>
 struct Pack {
   using Ops = typename Isa::template Ops<T>;
   using Mask = PackMask<T, kLanes, Isa>;
+  using Vector = typename Ops::Vector;
+  using Bits = typename Ops::Bits;
   static constexpr int kParts = kLanes / Ops::kWidth;
 
   // GCC keeps a const local in memory, and copies it piecemeal, unless it has a mutable member.
@@ -95,15 +98,23 @@ struct Pack {
     reinterpret_cast<T*>(a.part)[i] = value;
   }
 
-  /// Fills `count` packs with the numbers of the record that `of_lane` gives for each lane.
-  template <class OfLane>
-  static CAROM_FN void interleave(Pack* packs, int count, OfLane of_lane) {
+  /// Fills packs with the numbers of the record that `of_lane` gives for each lane.
+  template <int kCount, class OfLane>
+  static CAROM_FN void interleave(Pack* packs, OfLane of_lane) {
+    constexpr int kPaired = requires { Ops::pairs_at; } ? kCount / 2 * 2 : 0;
+    CAROM_UNROLL
     for (int part = 0; part < kParts; ++part) {
       const T* records[Ops::kWidth];
       CAROM_UNROLL
       for (int i = 0; i < Ops::kWidth; ++i)
         records[i] = reinterpret_cast<const T*>(&of_lane(part * Ops::kWidth + i));
-      for (int word = 0; word < count; ++word)
+      if constexpr (kPaired > 0) {
+        CAROM_UNROLL
+        for (int word = 0; word < kPaired; word += 2)
+          Ops::pairs_at(records, word, packs[word].part[part], packs[word + 1].part[part]);
+      }
+      CAROM_UNROLL
+      for (int word = kPaired; word < kCount; ++word)
         packs[word].part[part] = column_of(records, word, std::make_index_sequence<Ops::kWidth>{});
     }
   }
@@ -156,6 +167,30 @@ struct Pack {
   friend CAROM_FN Pack select(const Mask& mask, const Pack& if_true, const Pack& if_false) {
     return CAROM_PARTS(Pack, Ops::select(mask.part[i], if_true.part[i], if_false.part[i]));
   }
+  friend CAROM_FN Pack zero_unless(const Mask& mask, const Pack& a) {
+    return CAROM_PARTS(Pack, Ops::zero_unless(mask.part[i], a.part[i]));
+  }
+  friend CAROM_FN Pack times_sign(const Pack& a, const Pack& sign) {
+    return CAROM_PARTS(Pack, Vector(Bits(a.part[i]) ^ (Bits(sign.part[i]) & Bits(-Vector{}))));
+  }
+
+  struct Split {
+    Pack place, others;
+  };
+  /// For whole numbers below 2^23: the place of the lowest bit that is set, or 0, and the other
+  /// bits.
+  friend CAROM_FN Split lowest_bits(const Pack& a) {
+    constexpr int kMantissa = std::numeric_limits<T>::digits - 1;
+    const Pack magic(u64{1} << kMantissa);
+    // The mantissa of this sum holds the bits.
+    const Pack biased = max(a, Pack(1)) + magic;
+    const Pack others =
+        CAROM_PARTS(Pack, Vector(Bits(biased.part[i]) & (Bits(biased.part[i]) - 1))) - magic;
+    const Pack lowest = biased - magic - others;
+    const Pack exponent =
+        CAROM_PARTS(Pack, Vector((Bits(lowest.part[i]) >> kMantissa) | Bits(magic.part[i])));
+    return {exponent - (magic + (std::numeric_limits<T>::max_exponent - 1)), others};
+  }
 };
 
 /// A row number in each lane. It is kept in the low bits of a floating-point number, where the
@@ -192,9 +227,14 @@ struct PackIndex {
     return PackIndex(select(mask, if_true.bits, if_false.bits));
   }
 
+  friend CAROM_FN PackIndex next_if(const typename Real::Mask& mask, const PackIndex& a) {
+    return PackIndex(a.bits + zero_unless(mask, Real(encode(1) - 2)));
+  }
+
   /// Permutations serve short columns several times faster than a gather.
   friend CAROM_FN Real lookup(const T* column, int rows, const PackIndex& row) {
     using Ops = typename Real::Ops;
+    if (rows == 1) return Real(*column);
     if (rows <= Ops::kShortColumn) {
       return CAROM_PARTS(Real, Ops::lookup_short(column, row.bits.part[i]));
     }

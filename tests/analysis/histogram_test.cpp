@@ -25,7 +25,7 @@ void expect_drawn_from(const std::vector<std::uint64_t>& counts,
 }
 
 TEST(BoundaryMap, PreservesTheBoundaryMeasure) {
-  for (const std::string& name : builtin_names()) {
+  for (const std::string& name : closed_builtin_names()) {
     SCOPED_TRACE(name);
     const Result result =
         run(Scene::load(name), options("members=1e6 collisions=1 observe=boundary-map bins=40x25"));

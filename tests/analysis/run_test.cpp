@@ -30,7 +30,7 @@ ListedStarts chaotic_mushroom_starts(std::size_t count) {
 }
 
 TEST(MeanFreeTime, IsSantalosOnEveryTableFromEitherMeasure) {
-  for (const std::string& name : builtin_names()) {
+  for (const std::string& name : closed_builtin_names()) {
     for (const char* length : {"collisions=3", "time=2", "collisions=300 precision=f32"}) {
       const Result result = run(Scene::load(name), options(length));
       EXPECT_TRUE(agrees(result.estimate("mean_free_time"),

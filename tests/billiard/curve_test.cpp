@@ -54,7 +54,7 @@ TEST(Cardioid, IsExactToRounding) {
   }
 }
 
-// Bäcker and Dullin (1997) give 0.653. A run of 6e7 collisions of another program gave this.
+// The published value is 0.653. A separate program gave this one, in 6e7 collisions.
 TEST(Cardioid, HasItsLyapunovExponent) {
   const Result result =
       run(Scene::load("cardioid"), options("members=1e4 collisions=2000 observe=lyapunov"));
@@ -64,7 +64,7 @@ TEST(Cardioid, HasItsLyapunovExponent) {
 
 TEST(Curves, StartWhereTheirArcLengthSays) {
   // Along the normal of a circle, an orbit returns after two collisions.
-  const Scene scene = Scene::parse(parametric("cos(s^2)", "sin(s^2)", "0, 'sqrt(2*pi)'"));
+  const Scene scene = Scene::parse(parametric("cos(s + sin(s)/2)", "sin(s + sin(s)/2)"));
   for (int member = 0; member < 7; ++member) {
     const auto rows =
         rows_of(scene, options(fmt::format("starts=grid:7x1 member={} collisions=2", member)));

@@ -74,7 +74,7 @@ TEST(Lattice, ThatHoldsNoTableIsRefused) {
   EXPECT_INPUT_ERROR(load(lattice({0, 0}, {2, 4}) + circle({0, 0}, 0.1)), "is singular");
   EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 0.8)), "leave no room");
   EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 5000)), "more pieces than the limit");
-  EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 30)), "leave no room");
+  EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 30)), "cross more often than the limit");
 }
 
 TEST(OpenTable, EndsAMemberAtItsLastCollision) {
@@ -88,7 +88,8 @@ TEST(OpenTable, EndsAMemberAtItsLastCollision) {
   }
 }
 
-// Gaspard and Rice (1989) give the escape rate 0.4103 for d = 6r.
+// The rate 0.4103 for d = 6r is recalled from cycle expansions. At finite times it oscillates a
+// little.
 TEST(OpenTable, ThreeDisksEmptyAtTheirKnownRate) {
   const auto survivors = [](int time) {
     return static_cast<double>(

@@ -119,7 +119,7 @@ TEST(Leaks, AParticleOutsideIsCountedAsLost) {
 TEST(Leaks, AParticleBetweenCoincidentWallsIsCountedAsFrozen) {
   engine::Job job("run", Scene::load("rectangle"), options("start=0.5,0.5,1,0"));
   auto& slab = std::get<std::vector<double>>(job.model.table);
-  slab[2] = slab[3] = 0;  // The places of the left and right walls.
+  slab[2] = slab[3] = 0;  // The middle between the left and right walls, and half the width.
   job.model.with_system([]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     auto member = system.template start<Scalar>(0);
     system.replay(member, [](const auto& /*flight*/) {});

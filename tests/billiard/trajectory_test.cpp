@@ -121,6 +121,11 @@ TEST(HardCase, ARightAngleReversesTheVelocityInTwoCollisions) {
             2);
 }
 
+TEST(HardCase, ATimeThatEndsBeforeAWallInItsSkinCountsNoCorner) {
+  EXPECT_EQ(run(Scene::load("stadium"), options("start=0.5,3e-16,0,-1 time=1e-20")).counts.corners,
+            0);
+}
+
 TEST(Invariant, ACircleKeepsAngularMomentumForAMillionCollisions) {
   // Errors of up to a skin add as a random walk. A bias of one ulp would be 60 times as much.
   for (const auto& [precision, skin] : {std::pair{"f64", 0x1p-48}, {"f32", 0x1p-19}}) {

@@ -71,8 +71,8 @@ TEST(Scene, ReadsTableAndParticle) {
 
 TEST(Scene, RefusesUnknownKeysAndWrongTypes) {
   EXPECT_INPUT_ERROR(described("[parameter]"), "scene:1: unknown key 'parameter'; did you mean");
-  EXPECT_INPUT_ERROR(described("[table]\nlattice = 1"), "scene:2: unknown key 'lattice'");
-  EXPECT_INPUT_ERROR(described("[particle]\nomega = 1"), "scene:2: unknown key 'omega'");
+  EXPECT_INPUT_ERROR(described("[table]\ncell = 1"), "scene:2: unknown key 'cell'");
+  EXPECT_INPUT_ERROR(described("[particle]\nmass = 1"), "scene:2: unknown key 'mass'");
   EXPECT_INPUT_ERROR(described("[particle]\nspeed = 0"), "scene:2: 'speed' must be positive");
   EXPECT_INPUT_ERROR(described("table = 1"), "scene:1: 'table' must be a table");
 }
@@ -111,8 +111,8 @@ TEST(Parameters, RefuseBadSettings) {
   EXPECT_INPUT_ERROR(scene.set("widht", 1), "unknown parameter 'widht'; did you mean 'width'?");
   scene.set("r", "1 +");
   EXPECT_INPUT_ERROR(describe(scene), "--set: column 4");
-  scene.set("r", -1);
-  EXPECT_INPUT_ERROR(describe(scene), "'radius' = \"r\" must be positive, but is -1");
+  scene.set("r", 0);
+  EXPECT_INPUT_ERROR(describe(scene), "'radius' = \"r\" must be positive, but is 0");
 }
 
 TEST(RunTable, TakesNumbersAndFormulas) {

@@ -110,6 +110,13 @@ inline std::vector<std::string> builtin_names() {
   return names;
 }
 
+/// Those that nothing leaves, and in which nothing is pinned.
+inline std::vector<std::string> closed_builtin_names() {
+  std::vector<std::string> names = builtin_names();
+  for (const char* name : {"antidot", "microcavity", "three-disk"}) std::erase(names, name);
+  return names;
+}
+
 /// A test's name may have no dashes.
 inline std::string as_test_name(std::string name) {
   std::ranges::replace(name, '-', '_');

@@ -37,9 +37,10 @@ struct BentRay {
     return {origin + way, renormalized(fma(bend, left_of(way), direction)), bend};
   }
 
+  /// For parameters within the reach.
   CAROM_FN Real time_to(const Real& parameter) const {
     const Real q = Real(0.5) * bend * parameter;
-    return select(abs(q) < Real(kStraight), parameter, Real(2) / bend * atan2(q, Real(1)));
+    return fma(parameter, atan_shortfall(q * q), parameter);
   }
 
   /// For times within the reach.
@@ -99,30 +100,28 @@ struct Entry : LineHit<Real> {
 
 namespace detail {
 
-/// A Quadric along a path, times 1 + q²: a·w² + b·w + c.
+/// A Quadric along a path, times 1 + q²: a·w²/2 + b·w + c.
 template <class Real>
 struct Approach {
   Real a, b, c;
   Real sideways;
 
-  CAROM_FN Real discriminant() const { return fma(Real(-4) * a, c, b * b); }
+  CAROM_FN Real discriminant() const { return fma(-(a + a), c, b * b); }
 
   CAROM_FN Entry<Real> entry(const Real& discriminant, const Real& skin) const {
     // A path that curves into the wall still gets a short hop where rounding put it just behind.
-    const Real square = max(discriminant, -a * skin);
+    const Real square = max(discriminant, a * (Real(-0.5) * skin));
     const Real root = sqrt(abs(square));
     const auto nears = b < Real(0);
-    const Real divisor = select(nears, root - b, Real(-2) * a);
-    return {{square > Real(0) && divisor > Real(0), select(nears, Real(2) * c, root + b), divisor},
-            root};
+    const Real divisor = select(nears, root - b, -a);
+    return {{min(square, divisor) > Real(0), select(nears, c + c, root + b), divisor}, root};
   }
 };
 
 template <class Real>
 CAROM_FN Approach<Real> approach(const BentRay<Real>& ray, const Quadric<Real>& wall) {
-  const Real half_bend = Real(0.5) * ray.bend;
   const auto [ahead, sideways] = seen_along(ray.direction, wall.gradient);
-  return {fma(half_bend, fma(half_bend, wall.height, sideways), Real(0.5) * wall.curvature), ahead,
+  return {fma(ray.bend, fma(Real(0.5) * ray.bend, wall.height, sideways), wall.curvature), ahead,
           wall.height, sideways};
 }
 

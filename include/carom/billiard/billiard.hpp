@@ -42,7 +42,7 @@ namespace detail {
 template <Mode kMode, template <class> class Path, class Real, class Physics, class SinkType>
 CAROM_APART void advance(const Physics& system, Particle<DoubleOf<Real>>& member, SinkType& sink) {
   const Table<ScalarOf<Real>> walls = system.table();
-  if constexpr (kMode == Mode::kLockstep) {
+  if constexpr (kMode.lockstep) {
     const auto ignore = [](const Flight<Path, Real>& /*flight*/) CAROM_LAMBDA {};
     system.settle(member, system.template burst_of<kMode, Path, Real>(walls, member, ignore));
   } else {
@@ -110,15 +110,20 @@ struct Billiard {
   template <class Real, Sink<Real> SinkType>
   CAROM_FN void advance(Member<Real>& member, SinkType& sink) const {
     const Layout& layout = structure.layout;
-    if (layout.bends) {
-      detail::advance<Mode::kGeneral, BentRay, Real>(*this, member, sink);
-    } else if (!layout.is_simple()) {
-      detail::advance<Mode::kGeneral, Ray, Real>(*this, member, sink);
-    } else if (!is_in_lockstep<Real>(member)) {
-      detail::advance<Mode::kSimple, Ray, Real>(*this, member, sink);
-    } else {
-      detail::advance<Mode::kLockstep, Ray, Real>(*this, member, sink);
+    const Scope scope = layout.scope();
+    if (scope == Scope::kSimple) {
+      return is_in_lockstep<Real>(member)
+                 ? detail::advance<Mode{Scope::kSimple, true}, Ray, Real>(*this, member, sink)
+                 : detail::advance<Mode{Scope::kSimple}, Ray, Real>(*this, member, sink);
     }
+    // Further modes pay only on packs. A GPU's compiler knows the layout anyway.
+    if constexpr (!Plain<Real>) {
+      if (is_in_lockstep<Real>(member))
+        return detail::advance<Mode{Scope::kGeneral, true}, Ray, Real>(*this, member, sink);
+      if (scope == Scope::kRoaming)
+        return advance_either<Mode{Scope::kRoaming}, Real>(member, sink);
+    }
+    advance_either<Mode{}, Real>(member, sink);
   }
 
   /// One burst, with each of its flights shown to `observe`.
@@ -126,7 +131,7 @@ struct Billiard {
   CAROM_FN Burst<Path, Real> burst_of(const Table<Scalar>& walls, const Member<Real>& member,
                                       Observer&& observe) const {
     Budget<Real> budget = budget_of<Real>(member);
-    if constexpr (kMode == Mode::kLockstep) budget.legs = row_at(lane(budget.collisions, 0));
+    if constexpr (kMode.lockstep) budget.legs = row_at(lane(budget.collisions, 0));
     const Identity<DoubleOf<Real>> who{settings.starts.seed, member.index, member.collisions,
                                        settings.omega_per_bend * member.speed};
     const Path<Real> ray = path_of<Path>(convert_ray<Real>(member.ray), convert<Real>(member.bend));
@@ -170,9 +175,9 @@ struct Billiard {
   template <class Observer>
   CAROM_FN void replay(Member<Scalar>& member, Observer&& observe) const {
     if (structure.layout.bends) {
-      settle(member, burst_of<Mode::kGeneral, BentRay, Scalar>(table(), member, observe));
+      settle(member, burst_of<Mode{}, BentRay, Scalar>(table(), member, observe));
     } else {
-      settle(member, burst_of<Mode::kGeneral, Ray, Scalar>(table(), member, observe));
+      settle(member, burst_of<Mode{}, Ray, Scalar>(table(), member, observe));
     }
   }
 
@@ -209,9 +214,19 @@ struct Billiard {
   /// A longer orbit is not followed round before the run, and is found pinned during it.
   static constexpr float kLongestCircle = 1e4;
 
+  template <Mode kMode, class Real, class SinkType>
+  CAROM_FN void advance_either(Member<Real>& member, SinkType& sink) const {
+    if (structure.layout.bends) {
+      detail::advance<kMode, BentRay, Real>(*this, member, sink);
+    } else {
+      detail::advance<kMode, Ray, Real>(*this, member, sink);
+    }
+  }
+
   template <class Real>
   CAROM_FN bool is_in_lockstep(const Member<Real>& member) const {
-    if (structure.stops.at_doors || structure.stops.at_time || structure.observers.any())
+    if (structure.stops.at_doors || structure.stops.at_time || structure.observers.any() ||
+        structure.layout.scatters || !structure.layout.is_closed_and_straight())
       return false;
     const CountOf<Real> collisions = budget_of<Real>(member).collisions;
     return all(collisions == CountOf<Real>(lane(collisions, 0))) && all(member.flight == 0.0);

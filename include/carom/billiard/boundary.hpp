@@ -9,9 +9,8 @@ namespace carom::billiard {
 namespace detail {
 
 template <class Scalar, class Real>
-CAROM_APART void set_free_coordinates(const Table<Scalar>& table, const FreeHit<Real>& hit,
-                                      const Vec2<Real>& point, const MaskOf<Real>& free,
-                                      Real& coordinate) {
+CAROM_APART Real with_free_coordinates(const Table<Scalar>& table, FreeHit<Real> hit,
+                                       Vec2<Real> point, MaskOf<Real> free, Real coordinate) {
   using Index = IndexOf<Real>;
   const ShapeSection& ellipses = table.template section_of<Ellipse<Scalar>>();
   const ShapeSection& customs = table.template section_of<Custom<Scalar>>();
@@ -35,12 +34,13 @@ CAROM_APART void set_free_coordinates(const Table<Scalar>& table, const FreeHit<
     };
     coordinate = select(on_patch, gather<ArcLength<Real>, Real>(of_lane).at(hit.place), coordinate);
   }
-  if (customs.count == 0) return;
+  if (customs.count == 0) return coordinate;
   for_each_lane(free && !on_ellipse && !on_patch, [&](int i) CAROM_LAMBDA {
     const Custom<Scalar>& shape =
         table.template records<Custom<Scalar>>(customs)[lane(hit.face, i) - customs.first_face];
     set_lane(coordinate, i, shape.arc_length_at(lane(point, i), table.oracle()));
   });
+  return coordinate;
 }
 
 /// A face on the last stretch that begins at or before an arc length.
@@ -76,11 +76,8 @@ CAROM_FN Real arc_length_at(const Table<Scalar>& table, const FreeHit<Real>& hit
       coordinate = select(curved, atan2(spoke.y, spoke.x), coordinate);
     }
   }
-  if (has_free_forms) {
-    Real on_any = coordinate;
-    detail::set_free_coordinates(table, FreeHit<Real>(hit), Vec2<Real>(point), free, on_any);
-    coordinate = on_any;
-  }
+  if (has_free_forms)
+    coordinate = detail::with_free_coordinates(table, hit, point, free, coordinate);
   return fma(get(Column::kArcSlope), coordinate, get(Column::kArcOffset));
 }
 

@@ -43,10 +43,10 @@ struct Burst {
 };
 
 /// What the caller of `fly` promises, to save work. All modes give the same bits.
-enum class Mode : unsigned char {
-  kLockstep,  ///< A simple table, in which all lanes stop together: none needs holding still.
-  kSimple,    ///< A simple table.
-  kGeneral,
+struct Mode {
+  Scope scope = Scope::kGeneral;
+  /// Each leg ends at a mirror, and all lanes stop together, so that none needs holding still.
+  bool lockstep = false;
 };
 
 namespace detail {
@@ -56,12 +56,12 @@ template <Mode kMode, class Scalar, template <class> class Path, class Real>
 CAROM_FN Real cut_short(const Table<Scalar>& table, const Stops& stops, const Real& path_budget,
                         Leg<Real>& leg, MaskOf<Real>& flying, Burst<Path, Real>& burst) {
   Real& parameter = leg.hit.time;
-  if (kMode == Mode::kGeneral && table.layout().is_open()) {
+  if (kMode.scope != Scope::kSimple && table.layout().is_open()) {
     const auto leaves = flying && !leg.meets_wall && has_left(table, burst.ray.after(parameter));
     burst.escaped = burst.escaped || leaves;
     flying = flying && !leaves;
   }
-  parameter = select(flying, parameter, Real(0));
+  parameter = zero_unless(flying, parameter);
   Real length = burst.ray.time_to(parameter);
   if (stops.at_time) {
     const Real room = not_negative(path_budget - burst.clock);
@@ -81,8 +81,8 @@ CAROM_FN Real cut_short(const Table<Scalar>& table, const Stops& stops, const Re
 template <Mode kMode, class Scalar, template <class> class Path, class Real>
 CAROM_FN Contact<Real> wall_ahead(const Table<Scalar>& table, const Path<Real>& end,
                                   const FreeHit<Real>& hit) {
-  if constexpr (kMode != Mode::kGeneral) return contact_at(table, end.origin, hit.face);
-  Contact<Real> wall = contact_at(table, end.origin, hit);
+  Contact<Real> wall = kMode.scope == Scope::kGeneral ? contact_at(table, end.origin, hit)
+                                                      : contact_at(table, end.origin, hit.face);
   if constexpr (Path<Real>::kBends)
     wall.least_rebound = wall.least_rebound + sqrt(abs(end.bend) * skin<Real>());
   return wall;
@@ -97,13 +97,14 @@ CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
                                Burst<Path, Real> burst, Observer&& observe) {
   using Mask = MaskOf<Real>;
   using Count = CountOf<Real>;
-  constexpr bool kMasked = kMode != Mode::kLockstep;
-  constexpr bool kGeneral = kMode == Mode::kGeneral;
+  constexpr bool kMasked = !kMode.lockstep;
+  constexpr bool kRoams = kMasked && kMode.scope != Scope::kSimple;
+  constexpr bool kScatters = kMasked && kMode.scope == Scope::kGeneral;
 
   Mask flying = Count(0) < budget.collisions;
   for (int legs = 0; legs < budget.legs && (!kMasked || any(flying)); ++legs) {
     const Path<Real> from = burst.ray;
-    Leg<Real> leg = next_leg<!kGeneral>(table, from, flying);
+    Leg<Real> leg = next_leg<kMode.scope>(table, from, flying);
     const Mask moves = flying;
     Real length = leg.hit.time;
     if constexpr (kMasked)
@@ -122,27 +123,27 @@ CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
       flying = flying && !burst.escaped;
     }
     if constexpr (kMasked) to.ray.direction = select(reflects, to.ray.direction, end.direction);
-    if (kGeneral && table.layout().scatters && any(reflects)) {
+    if (kScatters && table.layout().scatters && any(reflects)) {
       const auto number = who.collisions + convert<DoubleOf<Real>>(burst.collisions);
       const Vec2<Real> random = uniform_pair<Real>(who.seed, who.index, Purpose::kSurface, number);
-      Rebound<Real> scattered = to;
-      scatter(table, {ray_of(end), wall, leg.hit.face, random, who.omega_per_bend}, reflects,
-              scattered);
-      to = scattered;
+      to = scatter(table, {ray_of(end), wall, leg.hit.face, random, who.omega_per_bend}, reflects,
+                   to);
     }
 
     const Real flown = kMasked ? burst.flown + length : length;
     observe(Flight<Path, Real>{from, length, collides, leg.hit, wall, ray_of(end), to, flown,
                                burst.collisions, burst.clock, burst.cell});
-    burst.ray = path_of<Path>(to.ray, to.bend);
+    burst.ray.origin = to.ray.origin;
+    burst.ray.direction = to.ray.direction;
+    if constexpr (kScatters && Path<Real>::kBends) burst.ray.bend = to.bend;
     burst.clock = burst.clock + length;
-    burst.corners = burst.corners + select(collides && flown < skin<Real>(), Count(1), Count(0));
+    burst.corners = burst.corners + zero_unless(collides && flown < skin<Real>(), Count(1));
     if constexpr (kMasked) {
-      burst.flown = select(collides, Real(0), flown);
-      burst.collisions = burst.collisions + select(collides, Count(1), Count(0));
+      burst.flown = zero_unless(!collides, flown);
+      burst.collisions = burst.collisions + zero_unless(collides, Count(1));
     }
-    if (kGeneral && table.layout().is_periodic()) {
-      const Vec2<Real> step = select(flying, leg.step, Vec2<Real>{});
+    if (kRoams && table.layout().is_periodic()) {
+      const Vec2<Real> step = zero_unless(flying, leg.step);
       burst.ray.origin = table.lattice().moved(burst.ray.origin, step);
       burst.cell = burst.cell + step;
     }

@@ -67,8 +67,8 @@ struct Loops {
     for (int i = 0; i < Lanes<Real>::kCount; ++i) {
       const Vec2<Scalar> q = lane(p, i);
       bool result = false;
-      auto visit = [&](u32 entry) CAROM_LAMBDA { result = fold(result, entry, q); };
-      grid.visit_cell(grid.column_of(q.x), grid.row_of(q.y), visit);
+      grid.visit_cell(grid.row_of(q.y) * grid.columns + grid.column_of(q.x),
+                      [&](u32 entry) CAROM_LAMBDA { result = fold(result, entry, q); });
       set_lane(results, i, Scalar(result));
     }
     return results > Real(0);

@@ -20,16 +20,17 @@ struct Lattice {
 
   template <template <class> class Path, class Real>
   CAROM_FN CellExit<Real> exit(const Path<Real>& ray) const {
-    const Side<Real> a = side_of(across_first, ray);
-    const Side<Real> b = side_of(across_second, ray);
-    const auto by_first = a.happens && (!b.happens || a.gap * b.approach < b.gap * a.approach);
-    const Real time =
-        not_negative(select(by_first, a.gap, b.gap) / select(by_first, a.approach, b.approach));
-    CellExit<Real> found{time,
-                         {select(by_first, a.step, Real(0)), select(by_first, Real(0), b.step)}};
+    const LineHit<Real> a = side_of(across_first, ray);
+    const LineHit<Real> b = side_of(across_second, ray);
+    const auto by_first =
+        a.happens && (!b.happens || a.gap * abs(b.approach) < b.gap * abs(a.approach));
+    const Real approach = select(by_first, a.approach, b.approach);
+    const Real step = times_sign(Real(1), approach);
+    CellExit<Real> found{not_negative(select(by_first, a.gap, b.gap) / abs(approach)),
+                         {zero_unless(by_first, step), zero_unless(!by_first, step)}};
     if constexpr (Path<Real>::kBends) {
-      const auto leaves = (a.happens || b.happens) && time < ray.reach();
-      found = {select(leaves, time, ray.reach()), select(leaves, found.step, Vec2<Real>{})};
+      const auto leaves = (a.happens || b.happens) && found.time < ray.reach();
+      found = {select(leaves, found.time, ray.reach()), zero_unless(leaves, found.step)};
     }
     return found;
   }
@@ -44,33 +45,27 @@ struct Lattice {
   template <class Real>
   CAROM_FN Vec2<Real> cell_of(const Vec2<Real>& point) const {
     const auto count = [&](const Slab<Scalar, Axis::kOblique>& slab) CAROM_LAMBDA {
-      return floor((dot(slab.across, point) - slab.low) / (slab.high - slab.low));
+      return floor(slab.place_of(point) / (2 * slab.half_width) + Real(0.5));
     };
     return {count(across_first), count(across_second)};
   }
 
  private:
   template <class Real>
-  struct Side : LineHit<Real> {
-    Real step;
-  };
-
-  template <class Real>
-  static CAROM_FN Side<Real> side_of(const Slab<Scalar, Axis::kOblique>& slab,
-                                     const Ray<Real>& ray) {
-    return {slab.hit(ray), select(slab.heads_high(ray), Real(1), Real(-1))};
+  static CAROM_FN LineHit<Real> side_of(const Slab<Scalar, Axis::kOblique>& slab,
+                                        const Ray<Real>& ray) {
+    return slab.hit(ray);
   }
 
   template <class Real>
-  static CAROM_FN Side<Real> side_of(const Slab<Scalar, Axis::kOblique>& slab,
-                                     const BentRay<Real>& ray) {
-    const LineHit<Real> low = Wall<Scalar>{slab.across, -slab.low}.hit(ray);
-    const LineHit<Real> high = Wall<Scalar>{-slab.across, slab.high}.hit(ray);
+  static CAROM_FN LineHit<Real> side_of(const Slab<Scalar, Axis::kOblique>& slab,
+                                        const BentRay<Real>& ray) {
+    const LineHit<Real> low = Wall<Scalar>{slab.across, slab.half_width - slab.middle}.hit(ray);
+    const LineHit<Real> high = Wall<Scalar>{-slab.across, slab.half_width + slab.middle}.hit(ray);
     const auto by_low =
         low.happens && (!high.happens || low.gap * high.approach < high.gap * low.approach);
-    return {{low.happens || high.happens, select(by_low, low.gap, high.gap),
-             select(by_low, low.approach, high.approach)},
-            select(by_low, Real(-1), Real(1))};
+    return {low.happens || high.happens, select(by_low, low.gap, high.gap),
+            select(by_low, -low.approach, high.approach)};
   }
 };
 

@@ -11,9 +11,7 @@
 namespace carom::billiard {
 
 template <class... Shapes>
-struct ShapeList {
-  static constexpr int kCount = sizeof...(Shapes);
-};
+struct ShapeList {};
 
 template <class S>
 using HullArc = Arc<S, Rim, true>;
@@ -25,8 +23,9 @@ using DispersingArc = Arc<S, Disk, false>;
 /// The kinds of shape, in the order that every back end visits them. The normals of lines and
 /// circles follow from columns. The rest, the free forms, work out their own.
 template <class S>
-using LineShapes =
-    ShapeList<Slab<S, Axis::kX>, Slab<S, Axis::kY>, Slab<S, Axis::kOblique>, Wall<S>, Segment<S>>;
+using SlabShapes = ShapeList<Slab<S, Axis::kX>, Slab<S, Axis::kY>, Slab<S, Axis::kOblique>>;
+template <class S>
+using LineShapes = ShapeList<Wall<S>, Segment<S>>;
 template <class S>
 using CircleShapes = ShapeList<Disk<S>, Rim<S>, HullArc<S>, FocusingArc<S>, DispersingArc<S>>;
 template <class S>
@@ -39,21 +38,28 @@ constexpr bool kSame = false;
 template <class A>
 inline constexpr bool kSame<A, A> = true;
 
-template <class Shape, class... Lines, class... Circles, class... Free>
-constexpr int position(ShapeList<Lines...> /*lines*/, ShapeList<Circles...> /*circles*/,
-                       ShapeList<Free...> /*free*/) {
-  constexpr bool kMatches[]{kSame<Shape, Lines>..., kSame<Shape, Circles>...,
-                            kSame<Shape, Free>...};
-  int kind = 0;
-  while (!kMatches[kind]) ++kind;
-  return kind;
+template <class Shape, class... Shapes>
+constexpr int position(ShapeList<Shapes...> /*list*/) {
+  int before = 0;
+  static_cast<void>(((!kSame<Shape, Shapes> && ++before > 0) && ...));
+  return before;
+}
+
+template <class... First, class... Second>
+constexpr ShapeList<First..., Second...> operator+(ShapeList<First...> /*first*/,
+                                                   ShapeList<Second...> /*second*/) {
+  return {};
+}
+
+template <class Shape, class S>
+constexpr int kind_of() {
+  return position<Shape>(SlabShapes<S>{} + LineShapes<S>{} + CircleShapes<S>{} + FreeShapes<S>{});
 }
 
 }  // namespace detail
 
 template <class Shape, class Scalar>
-constexpr int kKindOf =
-    detail::position<Shape>(LineShapes<Scalar>{}, CircleShapes<Scalar>{}, FreeShapes<Scalar>{});
+constexpr int kKindOf = detail::kind_of<Shape, Scalar>();
 constexpr int kShapeKinds = kKindOf<PatchHull<float>, float> + 1;
 
 /// An entry in a grid of shapes is this many times the index among its kind, plus the kind.
@@ -130,6 +136,13 @@ struct GridSection {
   int columns = 0, rows = 0;  ///< None where everything is tested in turn.
 };
 
+/// How much of the physics a table needs. A wider scope gives the same bits, more slowly.
+enum class Scope : unsigned char {
+  kSimple,   ///< A few lines and circles, all mirrors or doors, around straight flights.
+  kRoaming,  ///< The same walls, but a leg of a flight may end before one.
+  kGeneral,
+};
+
 struct Layout {
   Section lattice, outdoors;  ///< At most one, of either.
   ShapeSection shapes[kShapeKinds];
@@ -154,10 +167,11 @@ struct Layout {
   CAROM_FN bool is_open() const { return outdoors.count != 0; }
   /// Whether each search finds a wall.
   CAROM_FN bool is_closed_and_straight() const { return !bends && !is_periodic() && !is_open(); }
-  /// A few lines and circles, all of them mirrors or doors.
-  CAROM_FN bool is_simple() const {
-    return is_closed_and_straight() && !scatters && !has_free_forms && shape_grid.columns == 0;
+  CAROM_FN Scope scope() const {
+    if (scatters || has_free_forms || shape_grid.columns != 0) return Scope::kGeneral;
+    return is_closed_and_straight() ? Scope::kSimple : Scope::kRoaming;
   }
+  CAROM_FN bool is_simple() const { return scope() == Scope::kSimple; }
 };
 
 }  // namespace carom::billiard

@@ -14,34 +14,31 @@ struct Leg {
   Vec2<Real> step;  ///< To the cell in which the next leg begins.
 };
 
-/// Lanes that are not `wanted` may get any result. `kSimple` promises a simple layout.
-template <bool kSimple, class Scalar, template <class> class Path, class Real>
+/// Lanes that are not `wanted` may get any result.
+template <Scope kScope, class Scalar, template <class> class Path, class Real>
 CAROM_FN Leg<Real> next_leg(const Table<Scalar>& table, const Path<Real>& ray,
                             const MaskOf<Real>& wanted) {
-  if constexpr (kSimple) {
-    return {{scan_lines_and_circles(table, ray, ray.reach())}, MaskOf<Real>(true)};
-  } else {
-    const Layout& layout = table.layout();
-    CellExit<Real> exit{ray.reach()};
-    if (layout.is_periodic()) exit = table.lattice().exit(ray);
+  const Layout& layout = table.layout();
+  CellExit<Real> exit{ray.reach()};
+  if (kScope != Scope::kSimple && layout.is_periodic()) exit = table.lattice().exit(ray);
 
-    FreeHit<Real> hit{{exit.time}};
-    if (layout.shape_grid.columns != 0) {
-      walk_grid(table, ray, wanted, hit);
-    } else {
-      hit = {scan_lines_and_circles(table, ray, exit.time)};
-      if (layout.has_free_forms) scan_free_forms(table, ray, hit);
-    }
-    const auto meets_wall = hit.time < exit.time;
-    return {hit, meets_wall, select(meets_wall, Vec2<Real>{}, exit.step)};
+  FreeHit<Real> hit{{exit.time}};
+  if (kScope == Scope::kGeneral && layout.shape_grid.columns != 0) {
+    hit = walk_grid(table, ray, exit.time, wanted);
+  } else {
+    hit = {scan_lines_and_circles(table, ray, exit.time)};
+    if (kScope == Scope::kGeneral && layout.has_free_forms) scan_free_forms(table, ray, hit);
   }
+  if constexpr (kScope == Scope::kSimple) return {hit, MaskOf<Real>(true)};
+  const auto meets_wall = hit.time < exit.time || MaskOf<Real>(layout.is_closed_and_straight());
+  return {hit, meets_wall, zero_unless(!meets_wall, exit.step)};
 }
 
 /// The same, for callers that are not in a hurry.
 template <class Scalar, template <class> class Path, class Real>
 CAROM_APART Leg<Real> look_ahead(const Table<Scalar>& table, const Path<Real>& ray,
                                  const MaskOf<Real>& wanted = MaskOf<Real>(true)) {
-  return next_leg<false>(table, ray, wanted);
+  return next_leg<Scope::kGeneral>(table, ray, wanted);
 }
 
 /// Whether a path that has met no wall on its way here has left an open table for good.

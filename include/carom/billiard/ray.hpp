@@ -69,7 +69,7 @@ template <class Real>
 struct LineHit {
   MaskOf<Real> happens;
   Real gap;
-  Real approach;
+  Real approach;  ///< A Slab gives it a sign, which says which of its walls is hit.
 };
 
 /// A hit on a curved wall. Here and in every search, `time` is the path's parameter.

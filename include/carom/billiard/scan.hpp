@@ -13,10 +13,17 @@ struct FirstLine {
   IndexOf<Real> face;
 };
 
+/// While slabs are scanned, the face is the low one, and the sign of the approach tells the two
+/// apart.
 template <class Real>
-CAROM_FN void keep_earlier(FirstLine<Real>& first, const LineHit<Real>& hit,
+struct FirstSlab : FirstLine<Real> {};
+
+template <template <class> class First, class Real>
+CAROM_FN void keep_earlier(First<Real>& first, const LineHit<Real>& hit,
                            const IndexOf<Real>& face) {
-  const auto sooner = hit.gap * first.approach < first.gap * hit.approach;
+  const auto sooner = kSame<First<Real>, FirstSlab<Real>>
+                          ? hit.gap * abs(first.approach) < first.gap * abs(hit.approach)
+                          : hit.gap * first.approach < first.gap * hit.approach;
   const auto wins = hit.happens && sooner;
   first.gap = select(wins, hit.gap, first.gap);
   first.approach = select(wins, hit.approach, first.approach);
@@ -60,13 +67,10 @@ CAROM_FN void scan_kind(const Table<Scalar>& table, const Path<Real>& ray, First
   // A table for circular flights has none of the shapes that serve only straight ones.
   if constexpr (requires(const Shape& shape) { shape.hit(ray); }) {
     const ShapeSection& section = table.template section_of<Shape>();
-    int next_face = section.first_face;
+    constexpr int kFaces = kSame<First, FirstSlab<Real>> ? 2 : 1;
     for (int i = 0; i < section.count; ++i) {
       const Shape& shape = table.template hot_records<Shape>(section)[i];
-      IndexOf<Real> face(next_face++);
-      if constexpr (requires { shape.heads_high(ray); }) {
-        face = select(shape.heads_high(ray), IndexOf<Real>(next_face++), face);
-      }
+      const IndexOf<Real> face(section.first_face + kFaces * i);
       if constexpr (requires { shape.wall_at(ray.origin); }) {
         const auto wins = keep_earlier(first, shape.hit(ray), face);
         if (any(wins)) keep_wall(first, wins, shape.wall_at(ray.at(first.time)));
@@ -106,34 +110,31 @@ CAROM_FN void try_patch(const Table<Scalar>& table, int patch, const Path<Scalar
     const PatchHull<Scalar>& hull = table.template records<PatchHull<Scalar>>(section)[patch];
     hit = hit_patch(table.patch(patch).curve, ray, hull.is_steep_to(ray));
   } else {
-    hit = hit_patch(table.patch(patch).curve, ray, true);
+    hit = hit_patch(table.patch(patch).curve, ray);
   }
   const int face = section.first_face + patch;
   if (beats(hit, face, first, index))
     store(first, index, FreeHit<Scalar>{{hit.time, face}, hit.wall, hit.place});
 }
 
-/// Solves for the first candidate of every lane at once, and strikes it from the lane's bits.
+/// Solves for the first candidate of every lane at once. Lanes that find it easily strike it from
+/// their bits.
 template <class Scalar, class Real>
 CAROM_FN void try_patches_together(const Table<Scalar>& table, int first_patch, Real& candidates,
                                    const Ray<Real>& ray, FreeHit<Real>& first) {
-  const auto wanted = candidates > Real(0);
+  const auto [place, others] = lowest_bits(candidates);
+  const IndexOf<Real> patch = row_at(place + Real(first_patch));
+  const Polycurve<Real> curve =
+      gather<Polycurve<Real>, Real>([&](int i) CAROM_LAMBDA -> const Polycurve<Scalar>& {
+        return table.patch(lane(patch, i)).curve;
+      });
+  const EasyRoot<Real> root = easy_root(side_of_ray(curve, ray));
+  PatchHit<Real> hit = judge(curve, root.u, ray);
+  hit.happens = hit.happens && root.is_found && candidates > Real(0);
+  candidates = select(root.is_found, others, candidates);
+
   const int first_face = table.template section_of<PatchHull<Scalar>>().first_face;
-  int patches[Lanes<Real>::kCount];
-  IndexOf<Real> face;
-  for (int i = 0; i < Lanes<Real>::kCount; ++i) {
-    const auto bits = static_cast<u32>(row_at(lane(candidates, i)));
-    patches[i] = first_patch + (bits == 0 ? 0 : lowest_bit(bits));
-    set_lane(face, i, first_face + patches[i]);
-    set_lane(candidates, i, static_cast<Scalar>(static_cast<int>(bits & (bits - 1))));
-  }
-  PatchHit<Real> hit =
-      hit_patch(gather<Polycurve<Real>, Real>([&](int i) CAROM_LAMBDA -> const Polycurve<Scalar>& {
-                  return table.patch(patches[i]).curve;
-                }),
-                ray, wanted);
-  hit.happens = hit.happens && wanted;
-  const auto wins = keep_earlier(first, hit, face);
+  const auto wins = keep_earlier(first, hit, row_at(place + Real(first_face + first_patch)));
   keep_wall(first, wins, hit.wall);
   first.place = select(wins, hit.place, first.place);
 }
@@ -142,18 +143,18 @@ CAROM_FN void try_patches_together(const Table<Scalar>& table, int first_patch, 
 template <class Scalar, template <class> class Path, class Real>
 CAROM_FN void scan_patches(const Table<Scalar>& table, const Path<Real>& ray,
                            FreeHit<Real>& first) {
-  constexpr int kBitsInAFloat = 24;
+  constexpr int kBitsInAFloat = 23;
   const ShapeSection& section = table.template section_of<PatchHull<Scalar>>();
   const auto* hulls = table.template hot_records<PatchHull<Scalar>>(section);
   CAROM_ROLLED
   for (int begin = 0; begin < section.count; begin += kBitsInAFloat) {
     CountOf<Real> candidates(0);
     for (int i = min(begin + kBitsInAFloat, section.count) - 1; i >= begin; --i) {
-      candidates = candidates + candidates +
-                   select(hulls[i].may_be_hit(ray), CountOf<Real>(1), CountOf<Real>(0));
+      candidates =
+          candidates + candidates + zero_unless(hulls[i].may_be_hit(ray), CountOf<Real>(1));
     }
     if constexpr (!Plain<Real> && !Path<Real>::kBends) {
-      while (4 * count(candidates > Real(0)) > Lanes<Real>::kCount)
+      if (4 * count(candidates > Real(0)) > Lanes<Real>::kCount)
         try_patches_together(table, begin, candidates, ray, first);
     }
     for_each_lane(candidates > CountOf<Real>(0), [&](int i) CAROM_LAMBDA {
@@ -172,6 +173,11 @@ CAROM_FN Hit<Real> scan_lines_and_circles(const Table<Scalar>& table, const Path
   Hit<Real> hit{limit};
   if (table.template section_of<Disk<Scalar>>().first_face != 0) {
     detail::FirstLine<Real> line{limit, Real(1), IndexOf<Real>(0)};
+    if (table.template section_of<Wall<Scalar>>().first_face != 0) {
+      detail::FirstSlab<Real> slab{line};
+      detail::scan_kinds(SlabShapes<Scalar>{}, table, ray, slab);
+      line = {slab.gap, abs(slab.approach), next_if(slab.approach > Real(0), slab.face)};
+    }
     detail::scan_kinds(LineShapes<Scalar>{}, table, ray, line);
     // A particle in a wall's skin hits it at once. Going back in time would throw it far along a
     // wall that it grazes.
@@ -181,16 +187,27 @@ CAROM_FN Hit<Real> scan_lines_and_circles(const Table<Scalar>& table, const Path
   return hit;
 }
 
+/// Shapes that lanes test one by one, or nearly so.
 template <class Scalar, template <class> class Path, class Real>
-CAROM_APART void scan_free_forms(const Table<Scalar>& table, const Path<Real>& ray,
-                                 FreeHit<Real>& hit) {
-  detail::scan_kind<Ellipse<Scalar>>(table, ray, hit);
+CAROM_APART FreeHit<Real> scan_customs_and_patches(const Table<Scalar>& table, Path<Real> ray,
+                                                   FreeHit<Real> hit) {
   CAROM_ROLLED
   for (int custom = 0; custom < table.template section_of<Custom<Scalar>>().count; ++custom) {
     for (int i = 0; i < Lanes<Real>::kCount; ++i)
       detail::try_custom(table, custom, lane(ray, i), hit, i);
   }
   detail::scan_patches(table, ray, hit);
+  return hit;
+}
+
+template <class Scalar, template <class> class Path, class Real>
+CAROM_FN void scan_free_forms(const Table<Scalar>& table, const Path<Real>& ray,
+                              FreeHit<Real>& hit) {
+  detail::scan_kind<Ellipse<Scalar>>(table, ray, hit);
+  if (table.template section_of<Custom<Scalar>>().count +
+          table.template section_of<PatchHull<Scalar>>().count !=
+      0)
+    hit = scan_customs_and_patches(table, ray, hit);
 }
 
 }  // namespace carom::billiard

@@ -187,16 +187,17 @@ CAROM_FN void apply_own_law(const Table<Scalar>& table, const Arrival<Real>& arr
 
 /// Replaces the mirror's rebound in those `lanes` whose wall has another law.
 template <class Scalar, class Real>
-CAROM_APART void scatter(const Table<Scalar>& table, const Arrival<Real>& arrival,
-                         const MaskOf<Real>& lanes, Rebound<Real>& rebound) {
+CAROM_APART Rebound<Real> scatter(const Table<Scalar>& table, const Arrival<Real>& arrival,
+                                  MaskOf<Real> lanes, Rebound<Real> rebound) {
   const Real law = select(lanes, table.template get<Real>(Column::kLaw, arrival.face), Real(0));
   const auto refracts = law >= detail::code_of<Real>(Law::kRefractTm);
   const auto diffuses = law >= detail::code_of<Real>(Law::kCosine) && !refracts;
   if (any(refracts)) detail::refract(table, arrival, refracts, law, rebound);
   if (any(diffuses)) detail::diffuse(table, arrival, diffuses, law, rebound);
-  if (table.layout().laws.count == 0) return;
+  if (table.layout().laws.count == 0) return rebound;
   for_each_lane(law == detail::code_of<Real>(Law::kOwn),
                 [&](int i) CAROM_LAMBDA { detail::apply_own_law(table, arrival, i, rebound); });
+  return rebound;
 }
 
 }  // namespace carom::billiard

@@ -82,12 +82,12 @@ class Table {
 namespace detail {
 
 template <class Scalar, class Real>
-CAROM_APART MaskOf<Real> is_enclosed(const Table<Scalar>& table, const Vec2<Real>& point) {
+CAROM_APART MaskOf<Real> is_enclosed(const Table<Scalar>& table, Vec2<Real> point) {
   return table.loops().enclose(point);
 }
 
 template <class Scalar, class Real>
-CAROM_APART MaskOf<Real> is_at_a_wall(const Table<Scalar>& table, const Vec2<Real>& point) {
+CAROM_APART MaskOf<Real> is_at_a_wall(const Table<Scalar>& table, Vec2<Real> point) {
   return table.loops().come_near(point, skin<Scalar>(4));
 }
 
@@ -103,7 +103,8 @@ CAROM_FN MaskOf<Real> Table<Scalar>::contains(const Vec2<Real>& point) const {
 template <class Scalar>
 template <class Real>
 CAROM_FN MaskOf<Real> Table<Scalar>::holds(const Vec2<Real>& point) const {
-  return detail::is_at_a_wall(*this, point) || contains(point);
+  const auto at_a_wall = detail::is_at_a_wall(*this, point);
+  return all(at_a_wall) ? at_a_wall : at_a_wall || contains(point);
 }
 
 }  // namespace carom::billiard

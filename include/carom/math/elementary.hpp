@@ -84,6 +84,23 @@ CAROM_FN Real atan2(const Real& y, const Real& x) {
   return select(y < Real(0), -angle, angle);
 }
 
+/// atan(s)/s − 1 for s² ≤ 1, by a rational fit in s².
+template <class Real>
+CAROM_FN Real atan_shortfall(const Real& square) {
+  using detail::polynomial;
+  if constexpr (sizeof(ScalarOf<Real>) == sizeof(float)) {
+    return square *
+           polynomial(square, -0.33333331981945535, -0.29111046048136935, -0.042928095666675437) /
+           polynomial(square, 1.0, 1.4733283826122567, 0.5842498144202014, 0.05223619029545024);
+  } else {
+    return square *
+           polynomial(square, -0.33333333333333326, -0.7500692840051959, -0.5914362283345809,
+                      -0.1941846217706708, -0.0243246905205966, -0.0007768017440535814) /
+           polynomial(square, 1.0, 2.850207852015495, 3.055861967646992, 1.5278867282443436,
+                      0.35739299235535216, 0.03401806328566968, 0.0008614245680665987);
+  }
+}
+
 /// For positive normal numbers.
 CAROM_FN double log(double x) {
   // x = 2^exponent · m with m in [√½, √2), and log m = 2 atanh((m − 1)/(m + 1)).

@@ -25,13 +25,14 @@ struct Polynomial {
     return sum;
   }
 
-  template <class Real>
+  /// Of the terms up to the power `kUpTo`.
+  template <int kUpTo = kDegree, class Real>
   CAROM_FN Jet<Value> jet_at(const Real& u) const {
-    Jet<Value> jet{fma(u, term[kDegree], term[kDegree - 1]), term[kDegree], term[kDegree]};
+    Jet<Value> jet{fma(u, term[kUpTo], term[kUpTo - 1]), term[kUpTo], term[kUpTo]};
     jet.slope = fma(u, jet.slope, jet.value);
-    jet.value = fma(u, jet.value, term[kDegree - 2]);
+    jet.value = fma(u, jet.value, term[kUpTo - 2]);
     CAROM_UNROLL
-    for (int i = kDegree - 3; i >= 0; --i) {
+    for (int i = kUpTo - 3; i >= 0; --i) {
       jet.bow = fma(u, jet.bow, jet.slope);
       jet.slope = fma(u, jet.slope, jet.value);
       jet.value = fma(u, jet.value, term[i]);

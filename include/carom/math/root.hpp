@@ -23,40 +23,40 @@ CAROM_FN Real step_to_rise(const Jet<Real>& f) {
          select(direct, f.slope + root, Real(2) * f.bow);
 }
 
-/// A stretch of [-1, 1] on which a function turns at most once.
+/// As good as the parabola's step near a simple root, and with no square root.
 template <class Real>
+CAROM_FN Real halley_step(const Jet<Real>& f) {
+  return f.value * f.slope / fma(f.value, f.bow, -(f.slope * f.slope));
+}
+
+/// A stretch of [-1, 1] on which a function turns at most once.
+template <Plain Real>
 struct Bracket {
   Real low, high;
-  MaskOf<Real> valley;  ///< Whether it falls before it rises, and not after.
+  bool valley;  ///< Whether it falls before it rises, and not after.
 };
 
-/// Where a function rises through zero or, if it never does, where its rise comes closest. Each
-/// lane takes the steps that it would take alone.
-template <class Real, class JetAt>
-CAROM_FN Real rising_root(JetAt jet_at, const Bracket<Real>& whole, Real u,
-                          MaskOf<Real> searching = MaskOf<Real>(true)) {
-  constexpr double kStep = kLastStep<ScalarOf<Real>>;
+/// Where a function rises through zero or, if it never does, where its rise comes closest.
+template <Plain Real, class JetAt>
+CAROM_FN Real rising_root(JetAt jet_at, const Bracket<Real>& whole, Real u) {
+  constexpr auto kStep = static_cast<Real>(kLastStep<Real>);
   constexpr int kParabolas = 12;  // Then bisection, which always ends.
   Real low = whole.low;
   Real high = whole.high;
   CAROM_ROLLED
-  for (int round = 0; any(searching); ++round) {
+  for (int round = 0;; ++round) {
     const Jet<Real> f = jet_at(u);
-    const auto rises = f.slope > Real(0);
-    const auto before = (rises && f.value < Real(0)) || (!rises && whole.valley);
-    low = select(before, u, low);
-    high = select(before, high, u);
+    const bool before = f.slope > 0 ? f.value < 0 : whole.valley;
+    low = before ? u : low;
+    high = before ? high : u;
 
     const Real step = step_to_rise(f);
     const Real aim = clamp(u + step, whole.low, whole.high);
-    const auto astray =
-        MaskOf<Real>(round >= kParabolas) || (step > Real(0)) != before || aim < low || aim > high;
-    const Real next = select(astray, Real(0.5) * (low + high), aim);
-    const auto moves = abs(next - u) > select(astray, Real(4 * kStep * kStep * kStep), Real(kStep));
-    u = select(searching, next, u);
-    searching = searching && moves;
+    const bool astray = round >= kParabolas || (step > 0) != before || aim < low || aim > high;
+    const Real next = astray ? (low + high) / 2 : aim;
+    if (!(abs(next - u) > (astray ? 4 * kStep * kStep * kStep : kStep))) return next;
+    u = next;
   }
-  return u;
 }
 
 /// The same for a function that rises all over [-1, 1].

@@ -116,6 +116,12 @@ CAROM_FN Real not_negative(const Real& x) {
   return max(x, Real(0));
 }
 
+/// select(condition, x, 0), which packs do in a cheaper way.
+template <Plain T>
+CAROM_FN T zero_unless(bool condition, T x) {
+  return condition ? x : T(0);
+}
+
 CAROM_FN bool any(bool mask) { return mask; }
 CAROM_FN bool all(bool mask) { return mask; }
 
@@ -147,6 +153,15 @@ CAROM_FN void for_each_lane(bool mask, Visit visit) {
   if (mask) visit(0);
 }
 
+template <class Real>
+CAROM_FN MaskOf<Real> first_lanes(int count) {
+  Real numbers;
+  CAROM_UNROLL
+  for (int i = 0; i < Lanes<Real>::kCount; ++i)
+    set_lane(numbers, i, static_cast<ScalarOf<Real>>(i));
+  return numbers < Real(count);
+}
+
 CAROM_FN int lowest_bit(u32 bits) {
 #ifdef __CUDA_ARCH__
   return __ffs(bits) - 1;
@@ -160,6 +175,8 @@ template <Plain T>
 CAROM_FN int row_at(T number) {
   return static_cast<int>(number);
 }
+
+CAROM_FN int next_if(bool condition, int row) { return row + (condition ? 1 : 0); }
 
 /// Columns are padded to a multiple of this, so that a lookup may load whole vectors.
 constexpr int kColumnPadding = 32;
@@ -177,7 +194,8 @@ CAROM_FN decltype(auto) gather(OfLane of_lane) {
     return of_lane(0);
   } else {
     Record record;
-    Real::interleave(reinterpret_cast<Real*>(&record), sizeof(Record) / sizeof(Real), of_lane);
+    Real::template interleave<sizeof(Record) / sizeof(Real)>(reinterpret_cast<Real*>(&record),
+                                                             of_lane);
     return record;
   }
 }
@@ -188,6 +206,18 @@ CAROM_FN To bit_cast(const From& from) {
   To to;
   CAROM_BUILTIN(memcpy)(&to, &from, sizeof to);
   return to;
+}
+
+/// x, negated if the sign bit of `sign` is set.
+template <Plain T>
+CAROM_FN T times_sign(T x, T sign) {
+  if constexpr (sizeof(T) == sizeof(u32)) {
+    return bit_cast<T>(bit_cast<u32>(x) ^ (bit_cast<u32>(sign) & (1U << 31)));
+  } else if constexpr (sizeof(T) == sizeof(u64)) {
+    return bit_cast<T>(bit_cast<u64>(x) ^ (bit_cast<u64>(sign) & (u64{1} << 63)));
+  } else {
+    return sign < 0 ? -x : x;
+  }
 }
 
 /// NaN gives `low`.

@@ -100,4 +100,9 @@ CAROM_FN Vec2<Real> select(const MaskOf<Real>& condition, const Vec2<Real>& if_t
   return {select(condition, if_true.x, if_false.x), select(condition, if_true.y, if_false.y)};
 }
 
+template <class Real>
+CAROM_FN Vec2<Real> zero_unless(const MaskOf<Real>& condition, const Vec2<Real>& a) {
+  return {zero_unless(condition, a.x), zero_unless(condition, a.y)};
+}
+
 }  // namespace carom

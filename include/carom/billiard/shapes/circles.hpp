@@ -63,7 +63,7 @@ struct Disk {
     const auto [offset, past, half_squared] = detail::chord(center, radius_squared, ray);
     // A GPU takes a slow path for the root of a negative number.
     const Real half = sqrt(abs(half_squared));
-    return {{half_squared > Real(0) && past < Real(0), not_negative(-past - half)}, offset, half};
+    return {{min(half_squared, -past) > Real(0), not_negative(-past - half)}, offset, half};
   }
 
   template <class Real>

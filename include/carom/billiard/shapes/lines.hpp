@@ -33,19 +33,20 @@ enum class Axis : unsigned char { kX, kY, kOblique };
 template <class Scalar, Axis kAxis>
 struct Slab {
   Vec2<Scalar> across;  ///< From the low wall to the high one.
-  Scalar low, high;
+  Scalar middle, half_width;
 
+  /// The approach is positive towards the high wall.
   template <class Real>
-  CAROM_FN MaskOf<Real> heads_high(const Ray<Real>& ray) const {
-    return component(ray.direction) > Real(0);
+  CAROM_FN LineHit<Real> hit(const Ray<Real>& ray) const {
+    const Real heading = component(ray.direction);
+    return {abs(heading) > Real(0), Real(half_width) - times_sign(place_of(ray.origin), heading),
+            heading};
   }
 
   template <class Real>
-  CAROM_FN LineHit<Real> hit(const Ray<Real>& ray) const {
-    const Real place = component(ray.origin);
-    const Real approach = abs(component(ray.direction));
-    return {approach > Real(0), select(heads_high(ray), Real(high) - place, place - Real(low)),
-            approach};
+  CAROM_FN Real place_of(const Vec2<Real>& point) const {
+    if constexpr (kAxis == Axis::kOblique) return dot_plus(across, point, -middle);
+    return component(point) - middle;
   }
 
  private:

@@ -105,6 +105,41 @@ struct PatchHit : CurveHit<Real> {
 
 namespace detail {
 
+/// g, for a straight ray.
+template <class Real>
+CAROM_FN Polynomial<Real, kPatchDegree> side_of_ray(const Polycurve<Real>& curve,
+                                                    const Ray<Real>& ray) {
+  Polynomial<Real, kPatchDegree> g;
+  g.term[0] = cross(ray.direction, curve.term[0] - ray.origin);
+  CAROM_UNROLL
+  for (int i = 1; i <= kPatchDegree; ++i) g.term[i] = cross(ray.direction, curve.term[i]);
+  return g;
+}
+
+template <class Real>
+struct EasyRoot {
+  Real u;
+  MaskOf<Real> is_found;
+};
+
+/// The terms of a patch fall fast, so steps on ever more of them find nearly all roots with no
+/// search.
+template <class Real>
+CAROM_FN EasyRoot<Real> easy_root(const Polynomial<Real, kPatchDegree>& g) {
+  const auto within = [](const Real& u) CAROM_LAMBDA { return clamp(u, Real(-1), Real(1)); };
+  Real u = within(step_to_rise(Jet<Real>{g.term[0], g.term[1], g.term[2]}));
+  u = within(u + halley_step(g.template jet_at<4>(u)));
+  if constexpr (sizeof(ScalarOf<Real>) > sizeof(float))
+    u = within(u + halley_step(g.template jet_at<8>(u)));
+  const Jet<Real> last = g.jet_at(u);
+  const Real step = halley_step(last);
+  // Halley's step leaves a residue of bow²·step³/slope, beside the parabola's.
+  const Real short_step(kLastStep<ScalarOf<Real>>);
+  const auto is_short = abs(step) * max(last.slope, abs(last.bow)) < short_step * last.slope;
+  return {within(u + step),
+          is_short && abs(last.value) < short_step * last.slope && abs(u + step) < Real(1)};
+}
+
 /// Decides whether the point that a search for a root ended on is a hit.
 template <template <class> class Path, class Real>
 CAROM_FN PatchHit<Real> judge(const Polycurve<Real>& curve, const Real& u, const Path<Real>& ray) {
@@ -166,19 +201,15 @@ CAROM_FN Scalar between_turning_points(const Polycurve<Scalar>& curve, const Ben
 
 }  // namespace detail
 
-template <class Real>
-CAROM_APART PatchHit<Real> hit_patch(const Polycurve<Real>& curve, const Ray<Real>& ray,
-                                     const MaskOf<Real>& wanted) {
-  Polynomial<Real, kPatchDegree> g;
-  g.term[0] = cross(ray.direction, curve.term[0] - ray.origin);
-  CAROM_UNROLL
-  for (int i = 1; i <= kPatchDegree; ++i) g.term[i] = cross(ray.direction, curve.term[i]);
-  const auto valley =
-      cross(curve.term[1], curve.term[2]) * dot(ray.direction, curve.term[1]) > Real(0);
-  const Real guess =
-      clamp(step_to_rise(Jet<Real>{g.term[0], g.term[1], g.term[2]}), Real(-1), Real(1));
-  const Real u = rising_root([&g](const Real& at) CAROM_LAMBDA { return g.jet_at(at); },
-                             Bracket<Real>{Real(-1), Real(1), valley}, guess, wanted);
+template <class Scalar>
+CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ray<Scalar>& ray) {
+  const Polynomial<Scalar, kPatchDegree> g = detail::side_of_ray(curve, ray);
+  auto [u, is_found] = detail::easy_root(g);
+  if (!is_found) {
+    const bool valley = cross(curve.term[1], curve.term[2]) * dot(ray.direction, curve.term[1]) > 0;
+    u = rising_root([&g](Scalar at) CAROM_LAMBDA { return g.jet_at(at); },
+                    Bracket<Scalar>{-1, 1, valley}, u);
+  }
   return detail::judge(curve, u, ray);
 }
 
