@@ -46,7 +46,10 @@ CAROM_FN Contact<Real> contact_at(const Table<Scalar>& table, const Vec2<Real>& 
 /// particles creep outwards.
 template <class Real>
 CAROM_FN Real clearing_angle(const Real& curvature) {
-  return sqrt(min(fma(abs(curvature), skin<Real>(), skin<Real>() * skin<Real>()), Real(1.0 / 64)));
+  // Past this, the deflection would change the speed by more than `renormalized` undoes.
+  constexpr double kMostSquared = sizeof(ScalarOf<Real>) == sizeof(float) ? 0x1p-8 : 0x1p-18;
+  return sqrt(
+      min(fma(abs(curvature), skin<Real>(), skin<Real>() * skin<Real>()), Real(kMostSquared)));
 }
 
 template <class Scalar, class Real>

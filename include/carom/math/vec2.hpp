@@ -88,10 +88,11 @@ CAROM_FN Vec2<Real> normalized(const Vec2<Real>& a) {
   return a / length(a);
 }
 
-/// One Newton step back to unit length, for a vector that rounding has moved off it.
+/// Back to unit length, to second order, for a vector that is close to it.
 template <class Real>
 CAROM_FN Vec2<Real> renormalized(const Vec2<Real>& a) {
-  return fma(Real(0.5) * dot_plus(-a, a, Real(1)), a, a);
+  const Real shortfall = dot_plus(-a, a, Real(1));
+  return fma(shortfall * fma(shortfall, Real(0.375), Real(0.5)), a, a);
 }
 
 template <class Real>

@@ -41,10 +41,12 @@ CAROM_FN CircleHit<Real> bent_hit(const Circle& circle, const BentRay<Real>& ray
   const Real excess = dot_plus(offset, offset, -circle.radius_squared);
   const Quadric<Real> wall{Real(0.5 * side) * excess, side > 0 ? offset : -offset, Real(side)};
   const detail::Approach<Real> course = detail::approach(ray, wall);
-  // As for a straight ray, a far circle takes its discriminant from the distance of the miss.
+  // As for a straight ray, a circle far ahead takes its discriminant from the distance of the miss.
   const Real miss = fma(ray.bend, wall.height, course.sideways);
-  const Real discriminant = select(excess < circle.radius_squared, course.discriminant(),
-                                   fma(-miss, miss, Real(circle.radius_squared)));
+  const auto is_far_ahead =
+      excess > circle.radius_squared && (side > 0 ? course.b < Real(0) : course.b > Real(0));
+  const Real discriminant =
+      select(is_far_ahead, fma(-miss, miss, Real(circle.radius_squared)), course.discriminant());
   const Entry<Real> entry = course.entry(discriminant, Real(circle.skin_radius));
   return {{entry.happens, entry.time()}, offset, entry.steepness};
 }

@@ -83,7 +83,7 @@ struct PatchHull {
   template <class Real>
   struct Sides {
     Real first, middle, last;
-    Real slack;  ///< What the path's curvature can add to g's change along a side.
+    Real slack;  ///< What the path's curvature, and rounding, can add to g's change along a side.
   };
 
   template <class Real>
@@ -93,14 +93,15 @@ struct PatchHull {
       return fma(Real(-0.5) * ray.bend, dot(offset, offset), cross(ray.direction, offset));
     };
     return {left_of_path(from), left_of_path(apex), left_of_path(to),
-            abs(ray.bend) * dot(to - from, to - from)};
+            fma(abs(ray.bend), dot(to - from, to - from), skin<Real>())};
   }
 };
 
 template <class Real>
 struct PatchHit : CurveHit<Real> {
   WallPoint<Real> wall;
-  Real place;  ///< u.
+  Real place;            ///< u.
+  MaskOf<Real> touches;  ///< Whether the point is on the path, and not left behind.
 };
 
 namespace detail {
@@ -168,11 +169,28 @@ CAROM_FN PatchHit<Real> judge(const Polycurve<Real>& curve, const Real& u, const
   // Where a path grazes, rounding decides the sign of the approach.
   const auto from_the_front = approach > -sqrt(skin<ScalarOf<Real>>(1.0 / 256));
   wall.normal = fma(wall.curvature * max(-time, Real(0)), arrival, wall.normal);
-  return {{reached && abs(miss) <= skin<Real>() && from_the_front && in_skin &&
-               (sinking > Real(0) || overtaken),
-           not_negative(time)},
-          wall,
-          u};
+  const auto touches = reached && abs(miss) <= skin<Real>(1.5) && from_the_front && in_skin;
+  return {{touches && (sinking > Real(0) || overtaken), not_negative(time)}, wall, u, touches};
+}
+
+/// Searches for the hit where g turns at most once.
+template <template <class> class Path, class Scalar, class Side>
+CAROM_FN PatchHit<Scalar> search(const Polycurve<Scalar>& curve, const Path<Scalar>& ray, Side g,
+                                 const Bracket<Scalar>& bracket, Scalar u) {
+  Scalar level = 0;
+  const auto above_level = [&](Scalar at) CAROM_LAMBDA {
+    Jet<Scalar> jet = g(at);
+    jet.value -= level;
+    return jet;
+  };
+  CAROM_ROLLED
+  for (bool is_retry = false;; is_retry = true) {
+    u = rising_root(above_level, bracket, u);
+    const PatchHit<Scalar> hit = judge(curve, u, ray);
+    if (hit.happens || !hit.touches || is_retry) return hit;
+    // A path that grazes just behind the wall has no root. It hits where it has sunk a little more.
+    level = g(u).value + times_sign(skin<Scalar>(0.25), cross(ray.direction, hit.wall.normal));
+  }
 }
 
 /// Two normals of a patch can pass through the centre of a turn. This parts them: it is where the
@@ -204,13 +222,11 @@ CAROM_FN Scalar between_turning_points(const Polycurve<Scalar>& curve, const Ben
 template <class Scalar>
 CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ray<Scalar>& ray) {
   const Polynomial<Scalar, kPatchDegree> g = detail::side_of_ray(curve, ray);
-  auto [u, is_found] = detail::easy_root(g);
-  if (!is_found) {
-    const bool valley = cross(curve.term[1], curve.term[2]) * dot(ray.direction, curve.term[1]) > 0;
-    u = rising_root([&g](Scalar at) CAROM_LAMBDA { return g.jet_at(at); },
-                    Bracket<Scalar>{-1, 1, valley}, u);
-  }
-  return detail::judge(curve, u, ray);
+  const auto [u, is_found] = detail::easy_root(g);
+  if (is_found) return detail::judge(curve, u, ray);
+  const bool valley = cross(curve.term[1], curve.term[2]) * dot(ray.direction, curve.term[1]) > 0;
+  return detail::search(
+      curve, ray, [&g](Scalar at) CAROM_LAMBDA { return g.jet_at(at); }, {-1, 1, valley}, u);
 }
 
 template <class Scalar>
@@ -228,9 +244,9 @@ CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ben
   Scalar high = is_steep ? 1 : detail::between_turning_points(curve, ray);
   CAROM_ROLLED
   for (Scalar low = -1; low < 1; low = high, high = 1) {
-    const bool valley = !is_steep && g(low).slope <= 0 && g(high).slope > 0;
-    const Scalar u = rising_root(g, Bracket<Scalar>{low, high, valley}, (low + high) / 2);
-    const PatchHit<Scalar> hit = detail::judge(curve, u, ray);
+    const bool valley = !is_steep && g(low).slope < g(high).slope;
+    const PatchHit<Scalar> hit =
+        detail::search(curve, ray, g, {low, high, valley}, (low + high) / 2);
     if (hit.happens && (!first.happens || hit.time < first.time)) first = hit;
   }
   return first;
