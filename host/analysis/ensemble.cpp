@@ -25,7 +25,7 @@ std::string caveat(const engine::Job& job) {
   };
   if (!std::ranges::all_of(job.scene.surfaces, keeps_measure))
     return "for the table with mirrors for walls";
-  if (job.scene.bends()) return "to be multiplied by the share of phase space that is not pinned";
+  if (job.scene.bends()) return "times the share that is not pinned, which uniform starts measure";
   const StartKind starts = job.model.structure.starts;
   const bool invariant = job.options.time ? starts == StartKind::kUniform && !job.options.collisions
                                           : starts == StartKind::kBoundary;
@@ -61,7 +61,10 @@ std::vector<Estimate> estimates_of(const engine::Job& job, const Totals& totals)
     const double santalo = static_cast<double>(job.geometry.drawn.mean_free_path()) * time_unit;
     estimates.push_back({"santalo_mean_free_time", santalo, 0, "time", caveat(job)});
   }
-  if (job.scene.bends()) {
+  const billiard::StartKind starts = job.model.structure.starts;
+  // An orbit from a wall comes back to it.
+  if (job.scene.bends() && starts != billiard::StartKind::kBoundary &&
+      starts != billiard::StartKind::kGrid) {
     estimates.push_back(
         share_of(totals.counts[Fate::kPinned], totals.counts.finished())
             .named("pinned_fraction", "share", "of the starts; other results leave these out"));

@@ -151,8 +151,9 @@ double Job::expected_collisions() const {
 
 double Job::tests_per_collision() const {
   const billiard::Layout& layout = model.structure.layout;
-  const double per_leg =
-      layout.shape_grid.columns != 0 ? 200 : layout.faces * (layout.is_simple() ? 1 : 4);
+  const double per_leg = layout.shape_grid.columns != 0
+                             ? 200
+                             : layout.faces * (layout.is_simple() ? 1 : 4) * (layout.bends ? 4 : 1);
   return per_leg *
          (geometry.cell ? 1 + free_path() / static_cast<double>(sqrt(geometry.cell->area())) : 1);
 }

@@ -110,11 +110,18 @@ Result Session::finish(const Counts& counts) {
                     "give --collisions to allow more",
                     counts[Fate::kCapped], job_.model.settings.max_collisions));
   }
+  if (const auto bias = static_cast<double>(job_.geometry.sealing_bias()); bias > 1e-3) {
+    result_.warnings.push_back(
+        fmt::format("gaps too narrow for this precision were closed, which lengthens the mean free "
+                    "time by {:.2g}%",
+                    100 * bias));
+  }
   if (counts[Fate::kEndless] != 0) {
-    result_.warnings.push_back(fmt::format(
-        "{} members flew {:.3g} down a corridor without a collision; they are counted as "
-        "capped and left out of the estimates, and --time would follow them further",
-        counts[Fate::kEndless], job_.model.settings.max_flight * job_.length_unit()));
+    result_.warnings.push_back(
+        fmt::format("{} of the members flew a length of {:.3g} down a corridor without a "
+                    "collision; they count as "
+                    "capped and left out of the estimates, and --time would follow them further",
+                    counts[Fate::kEndless], job_.model.settings.max_flight * job_.length_unit()));
   }
   if (counts[Fate::kPinned] == counts.finished())
     result_.warnings.emplace_back("every orbit is pinned: it circles for ever without a collision");

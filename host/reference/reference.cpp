@@ -7,6 +7,15 @@
 
 namespace carom::reference {
 
+/// A table may have gaps that long double cannot resolve to the reference's own skin.
+table::Geometry Reference::finest_geometry(const scene::Description& scene) {
+  try {
+    return {scene, billiard::kSkin<Wide>};
+  } catch (const InputError&) {
+    return {scene, billiard::kSkin<double>};
+  }
+}
+
 Collision Reference::next(const billiard::BentRay<Wide>& ray) const {
   return table_.layout.bends ? follow(ray) : follow(ray_of(ray));
 }

@@ -17,7 +17,7 @@ struct Collision {
 class Reference {
  public:
   explicit Reference(const scene::Description& scene)
-      : geometry_(scene, billiard::kSkin<Wide>),
+      : geometry_(finest_geometry(scene)),
         table_(table::compile<Wide>(scene, geometry_, table::Search::kReference)) {}
 
   const table::Geometry& geometry() const { return geometry_; }
@@ -26,6 +26,8 @@ class Reference {
   Collision next(const billiard::BentRay<Wide>& ray) const;
 
  private:
+  static table::Geometry finest_geometry(const scene::Description& scene);
+
   template <template <class> class Path>
   Collision follow(Path<Wide> ray) const;
 

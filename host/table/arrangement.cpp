@@ -48,22 +48,32 @@ class Cutter {
     return points_.size() - 1;
   }
 
-  bool doubles_back(std::size_t i, std::size_t j, const Point& point) const {
+  /// A traced curve may meet itself at its joints, and near a cusp, whose sides come closer than
+  /// any reach.
+  bool is_own_joint(std::size_t i, std::size_t j, const Point& point) const {
     const Body& body = drawing_.body_of(i);
     if (!body.is_traced || pieces_[i].body != pieces_[j].body) return false;
-    const auto is_at = [&](const Point& joint) { return distance(point, joint) <= 2 * reach_.end; };
-    const bool closes =
-        i == body.first_piece && j == body.last_piece && is_at(pieces_[i].curve.from);
-    return !closes && (j != i + 1 || !is_at(pieces_[i].curve.to));
+    const auto returns_soon = [&](std::size_t from, std::size_t to) {
+      Exact way = distance(point, pieces_[from].curve.to) + distance(point, pieces_[to].curve.from);
+      const auto next = [&](std::size_t k) {
+        return k == body.last_piece ? body.first_piece : k + 1;
+      };
+      const Exact limit = 8 * sqrt(reach_.end * drawing_.frame.size);
+      for (std::size_t k = next(from); k != to && way < limit; k = next(k))
+        way += pieces_[k].curve.length();
+      return way < limit;
+    };
+    return returns_soon(i, j) || (body.is_closed && returns_soon(j, i));
   }
 
   void cut_pair(std::size_t i, std::size_t j) {
     for (const Meeting& meeting : meetings(pieces_[i].curve, pieces_[j].curve, reach_)) {
+      if (is_own_joint(i, j, meeting.point)) continue;
       const std::size_t point = add(meeting.point);
       for (const std::size_t k : {i, j}) {
         cuts_[k].push_back({pieces_[k].curve.nearest_place(meeting.point), point});
       }
-      if (meeting.crosses || doubles_back(i, j, meeting.point))
+      if (meeting.crosses || (drawing_.body_of(i).is_traced && pieces_[i].body == pieces_[j].body))
         result_.crossings.push_back({i, j, meeting.point});
       if (result_.crossings.size() > scene::kMaxCrossings) throw TooManyCrossings();
     }

@@ -131,19 +131,24 @@ class Shaper {
     return std::nullopt;
   }
 
-  /// Where the curvature turns back, by enough to move the curve.
+  /// Where the curvature turns back.
   std::optional<Exact> curvature_turn(const Polycurve& curve) const {
     constexpr Exact kStep = 0x1p-16L;
     const auto curvature = [&](Exact u) {
       return billiard::wall_of(curve.jet_at(clamp(u, -1.0L, 1.0L))).curvature;
     };
-    const auto effect = [&](Exact u, Exact end) {
+    // Towards an end, it must either move the curve or differ by more than the noise that is there.
+    const auto matters = [&](Exact u, Exact end) {
       const Point way = curve.at(u) - curve.at(end);
-      return abs(curvature(u) - curvature((u + end) / 2)) * dot(way, way);
+      const Point chord = curve.at(1.0L) - curve.at(-1.0L);
+      return abs(curvature(u) - curvature((u + end) / 2)) * dot(way, way) > 256 * tolerance_ ||
+             abs(curvature(u) - curvature(end)) * dot(chord, chord) > 0x1p16L * tolerance_;
     };
     for (const Exact u :
          sign_changes([&](Exact u) { return curvature(u + kStep) - curvature(u - kStep); })) {
-      if (is_well_within(curve, u) && min(effect(u, -1), effect(u, 1)) > 256 * tolerance_) return u;
+      if (distance(curve.at(u), curve.at(std::copysign(1.0L, u))) > goal_.skin && matters(u, -1) &&
+          matters(u, 1))
+        return u;
     }
     return std::nullopt;
   }
@@ -192,8 +197,7 @@ class Fitter {
         unit_(frame.unit),
         center_(frame.to_table(tracing.center())),
         least_(16 * max(frame.join_distance(), 2 * goal.skin)),
-        skin_(goal.skin),
-        tolerance_(skin_ / 64),
+        tolerance_(goal.skin / 64),
         from_(tracing.samples().front().parameter),
         last_(tracing.samples().back().parameter) {
     for (const Tracing::Sample& sample : tracing.samples())
@@ -215,7 +219,7 @@ class Fitter {
       width = to - from_;
       from_ = to;
     }
-    return shaper.finish(at(last_));
+    return shaper.finish(at(tracing_.is_closed() ? tracing_.samples().front().parameter : last_));
   }
 
  private:
@@ -268,10 +272,7 @@ class Fitter {
     // Leave no sliver for the end.
     const Exact rest = last_ - good;
     const bool is_smooth = bad - good > (good - from_) / 1024;
-    if (!is_smooth) return good;
-    if (rest < (good - from_) / 8) return (from_ + last_) / 2;
-    // Where noise sets the tolerance, a shorter polynomial still comes closer.
-    return tolerance_ > skin_ / 64 ? std::lerp(from_, good, 0.75L) : good;
+    return is_smooth && rest < (good - from_) / 8 ? (from_ + last_) / 2 : good;
   }
 
   Exact past_singularity() const {
@@ -291,7 +292,7 @@ class Fitter {
   Exact unit_;
   Point center_;
   Exact least_;  ///< The shortest curve, well above the distance at which ends join.
-  Exact skin_, tolerance_;
+  Exact tolerance_;
   Exact from_, last_;
 };
 

@@ -32,8 +32,13 @@ Frame Frame::around(const Box& walls, const Box& reach) {
 }
 
 Curve Frame::to_table(const Curve& curve) const {
-  return {to_table(curve.from), to_table(curve.to), to_table(curve.center), curve.radius / unit,
-          curve.sweep};
+  Curve moved{to_table(curve.from), to_table(curve.to), to_table(curve.center), curve.radius / unit,
+              curve.sweep};
+  if (!curve.is_arc()) return moved;
+  // Far from the scene's origin, rounding has moved an arc's ends off its circle.
+  for (Point* end : {&moved.from, &moved.to})
+    *end = fma(moved.radius, normalized(*end - moved.center), moved.center);
+  return moved;
 }
 
 std::string Frame::describe(const Point& point) const {

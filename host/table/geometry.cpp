@@ -19,6 +19,8 @@ constexpr Exact kLeastRadius = 128;
 /// The least mean free path, in skins: the walls' skins then bias results by under a thousandth.
 constexpr Exact kLeastFreePath = 1000;
 
+/// Doubles have no remedy, and get a warning.
+constexpr Exact kMostBiasInFloats = 0.01L;
 /// Faces this far outside a lattice's cell, in skins, may still be hit from within it.
 constexpr Exact kCellMargin = 64;
 
@@ -131,6 +133,9 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
     for (Measure* measure : {&drawn, &sealed}) measure->area += cell ? cell->area() : bounds.area();
   }
   if (sealed.mean_free_path() < kLeastFreePath * skin) refuse_narrow(scene, skin);
+
+  if (skin == billiard::kSkin<float> && sealing_bias() > kMostBiasInFloats)
+    refuse_narrow(scene, skin);
 
   open_doors(scene, drawn.perimeter, frame.unit, skin, faces);
   for (const Face& face : faces) door_length += face.door != 0 ? face.curve.length() : 0;

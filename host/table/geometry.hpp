@@ -41,6 +41,8 @@ struct Geometry {
   Measure sealed;  ///< Less than what is drawn by the tips of cusps.
   Exact door_length = 0;
 
+  /// The share by which cutting off the narrowest gaps lengthens the mean free path.
+  Exact sealing_bias() const { return drawn.perimeter / sealed.perimeter - 1; }
   bool is_open() const { return surroundings >= Surroundings::kOpen; }
 };
 

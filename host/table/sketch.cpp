@@ -50,8 +50,7 @@ Sketch::Sketch(const scene::Description& scene, std::size_t index) {
   if (auto traced = Tracing::of(scene, index)) {
     tracing = std::make_unique<Tracing>(std::move(*traced));
     reach = walls = tracing->bounds();
-    is_closed = distance(tracing->samples().front().point, tracing->samples().back().point) <=
-                1e-9L * walls.size();
+    is_closed = tracing->is_closed();
   }
   if (const auto* custom = std::get_if<scene::Custom>(&obstacle.shape)) {
     const auto [low, high] = added_obstacles()[custom->type].outline.bounds(custom->numbers.data());

@@ -26,6 +26,10 @@ class Tracing {
   /// Evenly spread, with both ends, and with a parameter that grows.
   const std::vector<Sample>& samples() const { return samples_; }
   Box bounds() const;
+  /// Its ends may miss each other by the root of rounding, as those of r = √cos 2θ do.
+  bool is_closed() const {
+    return distance(samples_.front().point, samples_.back().point) <= 1e-7L * bounds().size();
+  }
   /// The error of a point, as a share of its distance from the centre.
   Exact noise() const { return noise_; }
 

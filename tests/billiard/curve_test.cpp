@@ -47,10 +47,12 @@ TEST(Ellipse, HasTrueArcLength) {
 
 TEST(Cardioid, IsExactToRounding) {
   for (const TraceRow& row : rows_of(Scene::load("cardioid"), options("collisions=1e4"))) {
-    const double theta = std::atan2(row.y, row.x);
-    // Its faces have moved out by two skins, for the sake of the cusp.
-    ASSERT_NEAR((std::hypot(row.x, row.y) - 1 - std::cos(theta)) * std::cos(theta / 2), 0, 2e-14);
-    ASSERT_NEAR(row.arc_length, 4 * std::sin(theta / 2) + (theta < 0 ? 8 : 0), 1e-12);
+    const double theta = 2 * std::asin((row.arc_length - (row.y < 0 ? 8 : 0)) / 4);
+    const Place error = Place{row.x, row.y} - (1 + std::cos(theta)) * direction_at(theta);
+    const Place tangent = direction_at(1.5 * theta + kPi / 2);
+    // Its faces have moved out by two skins, 1.4e-14, for the sake of the cusp.
+    ASSERT_NEAR(cross(tangent, error), 0, 2e-14);
+    ASSERT_NEAR(dot(tangent, error), 0, 2e-13);
   }
 }
 

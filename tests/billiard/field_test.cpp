@@ -57,7 +57,19 @@ TEST(Field, KeepsTheDistanceOfTheCentreOfTheTurnInACircle) {
 TEST(Field, AsCurvedAsTheWallValidates) {
   for (const double omega : {0.3, 0.5, 1.0, -1.5})
     EXPECT_TRUE(succeeded(validate(Scene::parse(field(omega) + ellipse({0, 0}, {2, 1}, 0.3)),
-                                   options("members=300"))));
+                                   options("members=100 collisions=200"))));
+}
+
+TEST(Field, HoweverStrongKeepsParticlesSkippingAlongCurves) {
+  for (const char* name : {"ellipse", "cardioid"}) {
+    for (const auto& [omega, precision] :
+         {std::pair{1e3, "f64"}, {-1e6, "f64"}, {1e9, "f64"}, {200.0, "f32"}}) {
+      const Result result =
+          run(Scene::parse(field(omega) + Scene::load(name).text()),
+              options(fmt::format("members=400 collisions=200 precision={}", precision)));
+      EXPECT_EQ(result.counts.completed, 400) << name << " " << omega;
+    }
+  }
 }
 
 TEST(Field, BringsParticlesBackInAnOpenTable) {

@@ -72,6 +72,8 @@ TEST(Lattice, ThatHoldsNoTableIsRefused) {
   EXPECT_INPUT_ERROR(load(lattice({1, 2}, {2, 4}) + circle({0, 0}, 0.1)),
                      "scene:2: 'lattice' is singular: the vectors (1, 2) and (2, 4)");
   EXPECT_INPUT_ERROR(load(lattice({0, 0}, {2, 4}) + circle({0, 0}, 0.1)), "is singular");
+  EXPECT_INPUT_ERROR(load(lattice() + "inside = [0, 0.5]\n" + segment({0, 0}, {1, 0})),
+                     "for a channel");
   EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 0.8)), "leave no room");
   EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 5000)), "more pieces than the limit");
   EXPECT_INPUT_ERROR(load(lattice() + circle({0, 0}, 30)), "cross more often than the limit");

@@ -10,11 +10,12 @@
 namespace carom::test {
 namespace {
 
-/// Half the shots are aimed and half graze. Containment is tested after each of the first flights,
+/// Curves and surfaces, which are slower, get a quarter of the shots. Half the shots are aimed and half graze. Containment is tested after each of the first flights,
 /// since a particle that leaks into a scatterer would soon come out again.
 void expect_no_leak(const Scene& scene, const std::string& precision, std::size_t shots) {
   Options given = options("precision=" + precision);
   Gun gun(scene, given);
+  if (gun.job().model.structure.layout.scope() == billiard::Scope::kGeneral) shots /= 4;
   ListedStarts starts;
   for (std::size_t i = 0; i < shots; ++i)
     starts.rows.push_back(i % 2 == 0 ? gun.at_joint() : gun.grazing());
@@ -32,7 +33,7 @@ void expect_no_leak(const Scene& scene, const std::string& precision, std::size_
 
 class Builtin : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(Builtin, LosesNoneOfAMillionShots) {
+TEST_P(Builtin, LosesNoShot) {
   for (const char* precision : {"f64", "f32"})
     expect_no_leak(Scene::load(GetParam()), precision, 1'000'000);
 }

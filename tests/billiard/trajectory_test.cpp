@@ -53,13 +53,16 @@ TEST_P(Trajectory, IsMatchedByTheReference) {
   billiard::BentRay<Wide> ray{convert<Wide>(frame.to_table(table::Point{start[0], start[1]})),
                               normalized(Vec2<Wide>{start[2], start[3]}),
                               data.at("omega").get<double>() * frame.unit};
+  // Over a double's rounding. A spline's slope has the noise of a long double, times its degree
+  // squared.
+  const double gain = reference.geometry().wholes.empty() ? 100 : 2048.0 / (11 * 11);
   double amplified = 0;
   for (std::size_t i = 0; i < data.at("collisions").size(); ++i) {
     ray = reference.next(ray).after;
     const Row expected = data.at("collisions").at(i);
     const table::Point place = frame.to_scene(convert<table::Exact>(ray.origin));
     amplified = std::max<double>(amplified, data.at("peer_float64_error_per_row").at(i));
-    EXPECT_LE(table::distance(place, {expected[1], expected[2]}), 1e-15 + amplified / 100)
+    EXPECT_LE(table::distance(place, {expected[1], expected[2]}), 1e-15 + amplified / gain)
         << "row " << i;
   }
 }

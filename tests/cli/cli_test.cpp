@@ -133,13 +133,13 @@ TEST(ProgressLine, GivesRateAndTimeLeft) {
             " 25.0%  5e+08 collisions a second, 30 s left");
 }
 
-TEST(Cli, AnInterruptedTraceLeavesNoDraft) {
+TEST(Program, AnInterruptedTraceLeavesNoDraft) {
   const TempFolder folder;
   shell("timeout 0.3 carom trace stadium --collisions 1e12 --json --out cut", folder);
   EXPECT_TRUE(std::filesystem::is_empty(folder.path() / "cut"));
 }
 
-TEST(Cli, OfTheExampleKnowsItsObstacle) {
+TEST(Program, OfTheExampleKnowsItsObstacle) {
   const TempFolder folder;
   folder.write("d.toml",
                "[[obstacle]]\ntype = 'half-disk'\nradius = 1\nfacing = [0, 1]\n[[obstacle]]\ntype "

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "kernels/gpu/source.hpp"
 #include "tests/support/workloads.hpp"
 
@@ -17,9 +19,12 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const gpu::Binary binary = gpu::compile(gpu::kernel_source(model), 90);
   EXPECT_THAT(binary.image, HasSubstr(gpu::kKernelName));
   EXPECT_THAT(binary.log, ::testing::Not(HasSubstr("warning")));
-  if (!model.structure.observers.lyapunov) {
-    EXPECT_THAT(binary.log, HasSubstr(" 0 bytes spill stores"));
-  }
+  std::smatch spills;
+  ASSERT_TRUE(std::regex_search(binary.log, spills, std::regex("(\\d+) bytes spill stores")));
+  // A patch alone takes 48 registers, and a tangent vector's bookkeeping a dozen.
+  const bool is_large = model.structure.layout.scope() == billiard::Scope::kGeneral ||
+                        model.structure.observers.lyapunov;
+  EXPECT_LE(std::stoi(spills[1]), is_large ? 512 : 0) << binary.log;
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Nvrtc, ::testing::ValuesIn(workloads()), name_of_workload);

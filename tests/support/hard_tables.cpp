@@ -44,6 +44,7 @@ std::map<std::string, std::string> hard_tables() {
       {"spike", polygon({{0, 0}, {0.5, 0}, {0.52, 0.7}, {0.51, 0}, {1, 0}, {1, 1}, {0, 1}})},
       {"far_from_origin", polygon({{1000, 1000}, {1001, 1000}, {1001.3, 1001}, {1000, 1001}}) +
                               circle({1000.5, 1000.5}, 0.2)},
+      {"far_circle", circle({1e6, 1e6}, 0.3)},
       {"cusps", arc({0, 0}, 1, 0, kPi / 2) + arc({2, 0}, 1, kPi / 2, kPi) +
                     arc({2, 2}, 1, kPi, 1.5 * kPi) + arc({0, 2}, 1, 1.5 * kPi, 2 * kPi)},
       {"tangent_disk", box + circle({0.5, 0.3}, 0.3)},

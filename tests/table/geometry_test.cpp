@@ -97,6 +97,9 @@ TEST(Geometry, RefusesDetailThatFloatsCannotHold) {
   EXPECT_INPUT_ERROR(geometry_of(speck, billiard::kSkin<float>),
                      "too small, beside the table, for f32; use f64");
   expect_measure(speck, 1, 4 + 2e-6 * kPi);
+  const std::string tail =
+      parametric("s", "exp(-s^2)", "0, 5") + segment({5, 0}, {0, 0}) + segment({0, 0}, {0, 1});
+  EXPECT_INPUT_ERROR(geometry_of(tail, billiard::kSkin<float>), "too narrow for f32");
 }
 
 }  // namespace

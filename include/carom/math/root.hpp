@@ -36,11 +36,13 @@ struct Bracket {
   bool valley;  ///< Whether it falls before it rises, and not after.
 };
 
-/// Where a function rises through zero or, if it never does, where its rise comes closest.
+/// Where a function rises through zero or, if it never does, where its rise comes closest. Its
+/// third derivative may be about `roughness`.
 template <Plain Real, class JetAt>
-CAROM_FN Real rising_root(JetAt jet_at, const Bracket<Real>& whole, Real u) {
+CAROM_FN Real rising_root(JetAt jet_at, const Bracket<Real>& whole, Real u, Real roughness = 1) {
   constexpr auto kStep = static_cast<Real>(kLastStep<Real>);
   constexpr int kParabolas = 12;  // Then bisection, which always ends.
+  const Real last_step = kStep / sqrt(roughness);
   Real low = whole.low;
   Real high = whole.high;
   CAROM_ROLLED
@@ -54,7 +56,7 @@ CAROM_FN Real rising_root(JetAt jet_at, const Bracket<Real>& whole, Real u) {
     const Real aim = clamp(u + step, whole.low, whole.high);
     const bool astray = round >= kParabolas || (step > 0) != before || aim < low || aim > high;
     const Real next = astray ? (low + high) / 2 : aim;
-    if (!(abs(next - u) > (astray ? 4 * kStep * kStep * kStep : kStep))) return next;
+    if (!(abs(next - u) > (astray ? 4 * kStep * kStep * kStep : last_step))) return next;
     u = next;
   }
 }

@@ -69,8 +69,12 @@ struct PatchHull {
   CAROM_FN MaskOf<Real> may_be_hit(const BentRay<Real>& ray) const {
     const auto [first, middle, last, slack] = sides(ray);
     const Real margin = fma(slack, Real(0.125), skin<Real>());
-    return min(min(first, middle), last) <= margin && max(max(first, middle), last) >= -margin &&
-           min(first - middle, middle - last) <= slack;
+    const Real level = sqrt(skin<Scalar>()) - dot(ray.direction, ray.origin);
+    const Real ahead =
+        max(max(dot_plus(from, ray.direction, level), dot_plus(apex, ray.direction, level)),
+            dot_plus(to, ray.direction, level));
+    return ahead > Real(0) && min(min(first, middle), last) <= margin &&
+           max(max(first, middle), last) >= -margin && min(first - middle, middle - last) <= slack;
   }
 
   /// Whether g rises all along the patch.
@@ -185,7 +189,7 @@ CAROM_FN PatchHit<Scalar> search(const Polycurve<Scalar>& curve, const Path<Scal
   };
   CAROM_ROLLED
   for (bool is_retry = false;; is_retry = true) {
-    u = rising_root(above_level, bracket, u);
+    u = rising_root(above_level, bracket, u, max(abs(bend_of(ray)), Scalar(1)));
     const PatchHit<Scalar> hit = judge(curve, u, ray);
     if (hit.happens || !hit.touches || is_retry) return hit;
     // A path that grazes just behind the wall has no root. It hits where it has sunk a little more.
@@ -244,7 +248,13 @@ CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ben
   Scalar high = is_steep ? 1 : detail::between_turning_points(curve, ray);
   CAROM_ROLLED
   for (Scalar low = -1; low < 1; low = high, high = 1) {
-    const bool valley = !is_steep && g(low).slope < g(high).slope;
+    const Jet<Scalar> begin = g(low);
+    const Jet<Scalar> end = g(high);
+    const bool cannot_rise_to_it = max(begin.slope, end.slope) < 0 ||
+                                   (begin.slope > 0 && begin.value > skin<Scalar>(2)) ||
+                                   (end.slope > 0 && end.value < skin<Scalar>(-2));
+    if (cannot_rise_to_it) continue;
+    const bool valley = begin.slope < end.slope;
     const PatchHit<Scalar> hit =
         detail::search(curve, ray, g, {low, high, valley}, (low + high) / 2);
     if (hit.happens && (!first.happens || hit.time < first.time)) first = hit;
