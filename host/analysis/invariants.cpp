@@ -66,7 +66,10 @@ class Inspector {
     const table::Face* face = leg.face;
     if (job_.geometry.wholes.contains(face->obstacle)) {
       face = atlas_.nearest_of(face->obstacle, in.origin, sqrt(skin_));
-      if (face == nullptr) return contact_.note(sqrt(skin_), 4 * skin_);
+      if (face == nullptr) {
+        contact_.note(sqrt(skin_), 4 * skin_);
+        return;
+      }
     }
     const auto [height, normal, uncertainty] = wall_at(face->curve, in.origin);
     contact_.note(abs(height), 4 * skin_);

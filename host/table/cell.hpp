@@ -22,9 +22,10 @@ struct Cell {
   template <class Visit>
   void for_each_step(const Box& box, const Box& target, Visit visit) const {
     const Box steps = range_of({target.low - box.high, target.high - box.low});
-    for (Exact i = std::ceil(steps.low.x); i <= steps.high.x; ++i) {
-      for (Exact j = std::ceil(steps.low.y); j <= steps.high.y; ++j) {
-        if (box.moved(offset({i, j})).is_near(target, 0)) visit(Point{i, j});
+    for (long i = std::lround(std::ceil(steps.low.x)); i <= steps.high.x; ++i) {
+      for (long j = std::lround(std::ceil(steps.low.y)); j <= steps.high.y; ++j) {
+        const Point step = convert<Exact>(Vec2<long>{i, j});
+        if (box.moved(offset(step)).is_near(target, 0)) visit(step);
       }
     }
   }

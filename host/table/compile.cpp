@@ -146,6 +146,7 @@ class Compiler {
     // A whole shape is entered for each of its faces, and should be listed once.
     std::ranges::stable_sort(entries, {}, &std::pair<std::size_t, u32>::second);
     std::vector<Box> boxes;
+    boxes.reserve(entries.size());
     for (const auto& [face, entry] : entries) boxes.push_back(geometry_.faces[face].curve.bounds());
 
     const Box region = geometry_.bounds.widened(geometry_.bounds.size() / 1024);

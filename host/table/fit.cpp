@@ -258,9 +258,10 @@ class Fitter {
     Exact good = from_;
     Exact bad = min(from_ + guess, last_);
     Exact error = error_up_to(bad);
-    for (; error <= 1; error = error_up_to(bad)) {
+    while (error <= 1) {
       if (bad == last_) return last_;
       good = std::exchange(bad, min(bad + (bad - from_), last_));
+      error = error_up_to(bad);
     }
     while (error > 4 || bad - good > (good - from_) / 8) {
       const Exact middle = (good + bad) / 2;

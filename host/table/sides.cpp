@@ -57,7 +57,9 @@ void Sides::refuse_self_crossings() const {
     if (body.is_traced && !body.is_image && &body == &drawing_.body_of(second))
       throw InputError(scene_.place_of(body.obstacle),
                        "the curve crosses or meets itself at " + place);
-    if (owners_[first] && owners_[second] && owners_[first]->outline == owners_[second]->outline)
+    const auto& one = owners_[first];
+    const auto& other = owners_[second];
+    if (one && other && one->outline == other->outline)
       throw InputError(obstacle_of(second).where, "the outline crosses itself at " + place);
   }
 }

@@ -7,7 +7,7 @@ namespace carom::gpu {
 constexpr int kBlockSize = 256;
 /// Enough warps to hide the latency of a collision, with 80 registers for each thread.
 constexpr int kBlocksPerProcessor = 3;
-/// A table that is not simple needs up to 128.
+/// A table that is not small and simple needs up to 128.
 constexpr int kLargeBlocksPerProcessor = 2;
 
 /// What one launch of the kernel works on. All pointers are to device memory.

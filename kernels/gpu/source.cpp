@@ -11,6 +11,8 @@
 namespace carom::gpu {
 namespace {
 
+/// The search is unrolled, and takes more registers with more faces.
+constexpr int kMostLightFaces = 8;
 /// A kernel's parameters may take 4 KiB in all.
 constexpr std::size_t kMostHotBytes = 2048;
 
@@ -56,12 +58,13 @@ std::string kernel_source(const Model& model) {
       obstacle_names += ", ::" + type.identifier;
     }
   }
-  return fmt::format(
-      fmt::runtime(kTemplate), fmt::arg("scalar", single ? "float" : "double"),
-      fmt::arg("obstacles", obstacles), fmt::arg("obstacle_names", obstacle_names),
-      fmt::arg("blocks", layout.is_simple() ? kBlocksPerProcessor : kLargeBlocksPerProcessor),
-      fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
-      fmt::arg("structure", fmt::join(structure, ", ")));
+  return fmt::format(fmt::runtime(kTemplate), fmt::arg("scalar", single ? "float" : "double"),
+                     fmt::arg("obstacles", obstacles), fmt::arg("obstacle_names", obstacle_names),
+                     fmt::arg("blocks", layout.is_simple() && layout.faces <= kMostLightFaces
+                                            ? kBlocksPerProcessor
+                                            : kLargeBlocksPerProcessor),
+                     fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
+                     fmt::arg("structure", fmt::join(structure, ", ")));
 }
 
 std::span<const Header> kernel_headers() { return kHeaders; }

@@ -10,8 +10,9 @@
 namespace carom::test {
 namespace {
 
-/// Curves and surfaces, which are slower, get a quarter of the shots. Half the shots are aimed and half graze. Containment is tested after each of the first flights,
-/// since a particle that leaks into a scatterer would soon come out again.
+/// Curves and surfaces, which are slower, get a quarter of the shots. Half the shots are aimed and
+/// half graze. Containment is tested after each of the first flights, since a particle that leaks
+/// into a scatterer would soon come out again.
 void expect_no_leak(const Scene& scene, const std::string& precision, std::size_t shots) {
   Options given = options("precision=" + precision);
   Gun gun(scene, given);

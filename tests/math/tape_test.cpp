@@ -18,6 +18,7 @@ TEST(Tape, AgreesWithTheStandardLibrary) {
         "2^x",       "0^abs(x)", "atan2(x, -1)", "hypot(x, 2)", "min(x, 1)/max(x, 1)"}) {
     const formula::Formula formula = formula::parse(text, {"x"}, {"test"});
     std::vector<TapeStep<double>> steps;
+    steps.reserve(formula.nodes.size());
     for (const formula::Node& node : formula.nodes)
       steps.push_back({static_cast<double>(node.operation), node.number});
     for (int i = -40; i < 40; ++i) {

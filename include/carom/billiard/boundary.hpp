@@ -50,7 +50,8 @@ CAROM_FN IndexOf<Real> face_along(const Table<Scalar>& table, const Real& arc_le
   Real stretch(0);
   CAROM_ROLLED
   for (int left = last + 1; left > 1; left -= left / 2) {
-    const Real probe = stretch + Real(left / 2);
+    const int half = left / 2;
+    const Real probe = stretch + Real(half);
     const Real begin = table.template get<Real>(Column::kStretchBegin, row_at(probe));
     stretch = select(begin <= arc_length, probe, stretch);
   }

@@ -88,6 +88,48 @@ CAROM_FN Contact<Real> wall_ahead(const Table<Scalar>& table, const Path<Real>& 
   return wall;
 }
 
+/// What walls do to the lanes that collide, where not all do. Those at a door stop `flying`.
+template <Mode kMode, class Scalar, template <class> class Path, class Real>
+CAROM_FN void meet_surfaces(const Table<Scalar>& table, const Stops& stops,
+                            const Identity<DoubleOf<Real>>& who, Flight<Path, Real>& flight,
+                            MaskOf<Real>& flying, Burst<Path, Real>& burst) {
+  MaskOf<Real> reflects = flight.collides;
+  if (stops.at_doors) {
+    reflects = reflects && table.template get<Real>(Column::kDoor, flight.hit.face) == Real(0);
+    burst.escaped = burst.escaped || (flight.collides && !reflects);
+    flying = flying && !burst.escaped;
+  }
+  flight.to.ray.direction = select(reflects, flight.to.ray.direction, flight.arrival.direction);
+  if (kMode.scope == Scope::kGeneral && table.layout().scatters && any(reflects)) {
+    const auto number = who.collisions + convert<DoubleOf<Real>>(burst.collisions);
+    const Vec2<Real> random = uniform_pair<Real>(who.seed, who.index, Purpose::kSurface, number);
+    flight.to =
+        scatter(table, {flight.arrival, flight.wall, flight.hit.face, random, who.omega_per_bend},
+                reflects, flight.to);
+  }
+}
+
+/// Moves a burst on to the end of a leg, and by `step` to the next cell.
+template <Mode kMode, class Scalar, template <class> class Path, class Real>
+CAROM_FN void complete(const Table<Scalar>& table, const Flight<Path, Real>& flight,
+                       const Vec2<Real>& step, Burst<Path, Real>& burst) {
+  using Count = CountOf<Real>;
+  burst.ray.origin = flight.to.ray.origin;
+  burst.ray.direction = flight.to.ray.direction;
+  if constexpr (kMode.scope == Scope::kGeneral && Path<Real>::kBends)
+    burst.ray.bend = flight.to.bend;
+  burst.clock = burst.clock + flight.length;
+  burst.corners =
+      burst.corners + zero_unless(flight.collides && flight.flown < skin<Real>(), Count(1));
+  if constexpr (kMode.lockstep) return;
+  burst.flown = zero_unless(!flight.collides, flight.flown);
+  burst.collisions = burst.collisions + zero_unless(flight.collides, Count(1));
+  if (kMode.scope != Scope::kSimple && table.layout().is_periodic()) {
+    burst.ray.origin = table.lattice().moved(burst.ray.origin, step);
+    burst.cell = burst.cell + step;
+  }
+}
+
 }  // namespace detail
 
 /// Takes each lane from leg to leg until its budget is spent or it finds a way out.
@@ -98,8 +140,6 @@ CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
   using Mask = MaskOf<Real>;
   using Count = CountOf<Real>;
   constexpr bool kMasked = !kMode.lockstep;
-  constexpr bool kRoams = kMasked && kMode.scope != Scope::kSimple;
-  constexpr bool kScatters = kMasked && kMode.scope == Scope::kGeneral;
 
   Mask flying = Count(0) < budget.collisions;
   for (int legs = 0; legs < budget.legs && (!kMasked || any(flying)); ++legs) {
@@ -115,38 +155,21 @@ CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
     if constexpr (Path<Real>::kBends) end.direction = select(moves, end.direction, from.direction);
     if constexpr (kMasked) leg.hit.face = table.face_at(end.origin, leg.hit.face);
     const Contact<Real> wall = detail::wall_ahead<kMode>(table, end, leg.hit);
-    Rebound<Real> to{{end.origin, reflect(end.direction, wall)}, bend_of(end)};
-    Mask reflects = collides;
-    if (kMasked && stops.at_doors) {
-      reflects = collides && table.template get<Real>(Column::kDoor, leg.hit.face) == Real(0);
-      burst.escaped = burst.escaped || (collides && !reflects);
-      flying = flying && !burst.escaped;
-    }
-    if constexpr (kMasked) to.ray.direction = select(reflects, to.ray.direction, end.direction);
-    if (kScatters && table.layout().scatters && any(reflects)) {
-      const auto number = who.collisions + convert<DoubleOf<Real>>(burst.collisions);
-      const Vec2<Real> random = uniform_pair<Real>(who.seed, who.index, Purpose::kSurface, number);
-      to = scatter(table, {ray_of(end), wall, leg.hit.face, random, who.omega_per_bend}, reflects,
-                   to);
-    }
+    Flight<Path, Real> flight{from,
+                              length,
+                              collides,
+                              leg.hit,
+                              wall,
+                              ray_of(end),
+                              {{end.origin, reflect(end.direction, wall)}, bend_of(end)},
+                              kMasked ? burst.flown + length : length,
+                              burst.collisions,
+                              burst.clock,
+                              burst.cell};
+    if constexpr (kMasked) detail::meet_surfaces<kMode>(table, stops, who, flight, flying, burst);
 
-    const Real flown = kMasked ? burst.flown + length : length;
-    observe(Flight<Path, Real>{from, length, collides, leg.hit, wall, ray_of(end), to, flown,
-                               burst.collisions, burst.clock, burst.cell});
-    burst.ray.origin = to.ray.origin;
-    burst.ray.direction = to.ray.direction;
-    if constexpr (kScatters && Path<Real>::kBends) burst.ray.bend = to.bend;
-    burst.clock = burst.clock + length;
-    burst.corners = burst.corners + zero_unless(collides && flown < skin<Real>(), Count(1));
-    if constexpr (kMasked) {
-      burst.flown = zero_unless(!collides, flown);
-      burst.collisions = burst.collisions + zero_unless(collides, Count(1));
-    }
-    if (kRoams && table.layout().is_periodic()) {
-      const Vec2<Real> step = zero_unless(flying, leg.step);
-      burst.ray.origin = table.lattice().moved(burst.ray.origin, step);
-      burst.cell = burst.cell + step;
-    }
+    observe(flight);
+    detail::complete<kMode>(table, flight, zero_unless(flying, leg.step), burst);
     flying = flying && burst.collisions < budget.collisions;
   }
   if constexpr (!kMasked) burst.collisions = Count(budget.legs);

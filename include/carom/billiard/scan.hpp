@@ -117,10 +117,10 @@ CAROM_FN void try_patch(const Table<Scalar>& table, int patch, const Path<Scalar
     store(first, index, FreeHit<Scalar>{{hit.time, face}, hit.wall, hit.place});
 }
 
-/// Solves for the first candidate of every lane at once. Lanes that find it easily strike it from
-/// their bits.
+/// Solves for the first candidate of every lane at once. It is struck from their bits, and
+/// returned as a bit where it has no easy root.
 template <class Scalar, class Real>
-CAROM_FN void try_patches_together(const Table<Scalar>& table, int first_patch, Real& candidates,
+CAROM_FN Real try_patches_together(const Table<Scalar>& table, int first_patch, Real& candidates,
                                    const Ray<Real>& ray, FreeHit<Real>& first) {
   const auto [place, others] = lowest_bits(candidates);
   const IndexOf<Real> patch = row_at(place + Real(first_patch));
@@ -131,12 +131,14 @@ CAROM_FN void try_patches_together(const Table<Scalar>& table, int first_patch, 
   const EasyRoot<Real> root = easy_root(side_of_ray(curve, ray));
   PatchHit<Real> hit = judge(curve, root.u, ray);
   hit.happens = hit.happens && root.is_found && candidates > Real(0);
-  candidates = select(root.is_found, others, candidates);
+  const Real unsolved = zero_unless(!root.is_found && candidates > Real(0), candidates - others);
+  candidates = others;
 
   const int first_face = table.template section_of<PatchHull<Scalar>>().first_face;
   const auto wins = keep_earlier(first, hit, row_at(place + Real(first_face + first_patch)));
   keep_wall(first, wins, hit.wall);
   first.place = select(wins, hit.place, first.place);
+  return unsolved;
 }
 
 /// The hulls leave most lanes one candidate. Each lane notes its own as the bits of a number.
@@ -154,8 +156,10 @@ CAROM_FN void scan_patches(const Table<Scalar>& table, const Path<Real>& ray,
           candidates + candidates + zero_unless(hulls[i].may_be_hit(ray), CountOf<Real>(1));
     }
     if constexpr (!Plain<Real> && !Path<Real>::kBends) {
-      if (4 * count(candidates > Real(0)) > Lanes<Real>::kCount)
-        try_patches_together(table, begin, candidates, ray, first);
+      Real unsolved(0);
+      while (4 * count(candidates > Real(0)) > Lanes<Real>::kCount)
+        unsolved = unsolved + try_patches_together(table, begin, candidates, ray, first);
+      candidates = candidates + unsolved;
     }
     for_each_lane(candidates > CountOf<Real>(0), [&](int i) CAROM_LAMBDA {
       CAROM_ROLLED

@@ -120,9 +120,8 @@ CAROM_FN void apply_formulas(const Table<Scalar>& table, const Arrival<Real>& ar
   }
   if (formulas.omega.steps > 0) {
     const double bend = value(formulas.omega, 0) / omega_per_bend;
-    if (bend == bend)
-      set_lane(passage.bend, i,
-               static_cast<Scalar>(clamp(bend, -kMostBend<Scalar>, kMostBend<Scalar>)));
+    const double most = kMostBend<Scalar>;
+    if (bend == bend) set_lane(passage.bend, i, static_cast<Scalar>(clamp(bend, -most, most)));
   }
 }
 
@@ -142,7 +141,7 @@ CAROM_FN void refract(const Table<Scalar>& table, const Arrival<Real>& arrival,
   // The wall's faces lie four skins apart. Within a few skins of a corner there may be no room
   // beyond them, and the particle reflects.
   const Vec2<Real> beyond = fma(skin<Real>(-5), wall.normal, arrival.ray.origin);
-  passes = passes && table.contains(beyond);
+  passes = passes && table.contains(select(passes, beyond, {Real(kNever), Real(kNever)}));
   rebound.ray = select_ray(passes, {beyond, direction_from(wall, passage.sine, -1)}, rebound.ray);
   rebound.bend = select(passes, passage.bend, rebound.bend);
   rebound.gain = select(passes, passage.gain, rebound.gain);

@@ -80,7 +80,7 @@ CAROM_FN Real atan2(const Real& y, const Real& x) {
                                       select(diagonal, small + large, large));
   angle = select(diagonal, angle + convert<Real>(kPi / 4), angle);
   angle = select(abs(y) > abs(x), convert<Real>(kPi / 2) - angle, angle);
-  angle = select(x < Real(0), convert<Real>(kPi) - angle, angle);
+  angle = select(x < Real(0), convert<Real>(double{kPi}) - angle, angle);
   return select(y < Real(0), -angle, angle);
 }
 

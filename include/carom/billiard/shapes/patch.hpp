@@ -245,9 +245,11 @@ CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ben
                        fma(-ray.bend / 2, dot(jet.slope, jet.slope), dot(gradient, jet.bow))};
   };
   PatchHit<Scalar> first{};
-  Scalar high = is_steep ? 1 : detail::between_turning_points(curve, ray);
+  const Scalar split = is_steep ? 1 : detail::between_turning_points(curve, ray);
   CAROM_ROLLED
-  for (Scalar low = -1; low < 1; low = high, high = 1) {
+  for (int part = 0; part < (split < 1 ? 2 : 1); ++part) {
+    const Scalar low = part == 0 ? -1 : split;
+    const Scalar high = part == 0 ? split : 1;
     const Jet<Scalar> begin = g(low);
     const Jet<Scalar> end = g(high);
     const bool cannot_rise_to_it = max(begin.slope, end.slope) < 0 ||
