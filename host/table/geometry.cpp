@@ -19,8 +19,8 @@ constexpr Exact kLeastRadius = 128;
 /// The least mean free path, in skins: the walls' skins then bias results by under a thousandth.
 constexpr Exact kLeastFreePath = 1000;
 
-/// Doubles have no remedy, and get a warning.
-constexpr Exact kMostBiasInFloats = 0.01L;
+/// Less than this, as with disks that touch, gets a warning. So do doubles, which have no remedy.
+constexpr Exact kMostBiasInFloats = 0.05L;
 /// Faces this far outside a lattice's cell, in skins, may still be hit from within it.
 constexpr Exact kCellMargin = 64;
 

@@ -55,7 +55,9 @@ TEST_P(Trajectory, IsMatchedByTheReference) {
                               data.at("omega").get<double>() * frame.unit};
   // Over a double's rounding. A spline's slope has the noise of a long double, times its degree
   // squared.
-  const double gain = reference.geometry().wholes.empty() ? 100 : 2048.0 / (11 * 11);
+  const auto is_spline = [](const table::Face& face) { return face.curve.spline != nullptr; };
+  const double gain =
+      std::ranges::any_of(reference.geometry().faces, is_spline) ? 2048.0 / (11 * 11) : 100;
   double amplified = 0;
   for (std::size_t i = 0; i < data.at("collisions").size(); ++i) {
     ray = reference.next(ray).after;

@@ -98,7 +98,7 @@ TEST(Geometry, RefusesDetailThatFloatsCannotHold) {
                      "too small, beside the table, for f32; use f64");
   expect_measure(speck, 1, 4 + 2e-6 * kPi);
   const std::string tail =
-      parametric("s", "exp(-s^2)", "0, 5") + segment({5, 0}, {0, 0}) + segment({0, 0}, {0, 1});
+      parametric("s", "(1 - s)^8", "0, 1") + segment({1, 0}, {0, 0}) + segment({0, 0}, {0, 1});
   EXPECT_INPUT_ERROR(geometry_of(tail, billiard::kSkin<float>), "too narrow for f32");
 }
 
