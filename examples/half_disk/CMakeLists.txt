@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(half_disk LANGUAGES CXX)
 
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 if(NOT TARGET carom::carom)
   add_subdirectory(../.. carom EXCLUDE_FROM_ALL)
 endif()
