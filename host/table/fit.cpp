@@ -194,6 +194,7 @@ class Fitter {
  public:
   Fitter(const Tracing& tracing, const Frame& frame, const FitGoal& goal)
       : tracing_(tracing),
+        goal_(goal),
         unit_(frame.unit),
         center_(frame.to_table(tracing.center())),
         least_(16 * max(frame.join_distance(), 2 * goal.skin)),
@@ -204,8 +205,8 @@ class Fitter {
       tolerance_ = max(tolerance_, tracing.noise() * max(1.0L, length(sample.point) / unit_));
   }
 
-  std::vector<Curve> run(const FitGoal& goal) {
-    Shaper shaper(goal, tolerance_, least_, at(from_));
+  std::vector<Curve> run() {
+    Shaper shaper(goal_, tolerance_, least_, at(from_));
     for (Exact width = last_ - from_; from_ < last_;) {
       Exact to = longest_fit(width);
       if (const Polycurve curve = polynomial(to); to == last_ || is_long(curve)) {
@@ -290,6 +291,7 @@ class Fitter {
   }
 
   const Tracing& tracing_;
+  FitGoal goal_;
   Exact unit_;
   Point center_;
   Exact least_;  ///< The shortest curve, well above the distance at which ends join.
@@ -300,7 +302,7 @@ class Fitter {
 }  // namespace
 
 std::vector<Curve> fit(const Tracing& tracing, const Frame& frame, const FitGoal& goal) {
-  return Fitter(tracing, frame, goal).run(goal);
+  return Fitter(tracing, frame, goal).run();
 }
 
 }  // namespace carom::table

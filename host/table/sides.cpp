@@ -53,14 +53,15 @@ const scene::Obstacle& Sides::obstacle_of(std::size_t piece) const {
 void Sides::refuse_self_crossings() const {
   for (const auto& [first, second, point] : walls_.crossings) {
     const Body& body = drawing_.body_of(first);
-    const std::string place = drawing_.frame.describe(point);
+
     if (body.is_traced && !body.is_image && &body == &drawing_.body_of(second))
       throw InputError(scene_.place_of(body.obstacle),
-                       "the curve crosses or meets itself at " + place);
+                       "the curve crosses or meets itself at " + drawing_.frame.describe(point));
     const auto& one = owners_[first];
     const auto& other = owners_[second];
     if (one && other && one->outline == other->outline)
-      throw InputError(obstacle_of(second).where, "the outline crosses itself at " + place);
+      throw InputError(obstacle_of(second).where,
+                       "the outline crosses itself at " + drawing_.frame.describe(point));
   }
 }
 

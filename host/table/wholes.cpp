@@ -18,11 +18,11 @@ Exact distance_from(const scene::Shape& shape, const Point& point) {
   return (dot(unit, unit) - 1) / (2 * length(Point{unit.x / axes.x, unit.y / axes.y}));
 }
 
-std::optional<Point> center_of(const scene::Description& scene, const scene::Shape& shape) {
+std::optional<Point> center_of(const scene::Shape& shape, bool bends) {
   if (const auto* custom = std::get_if<scene::Custom>(&shape)) return exact(custom->center);
   const auto* ellipse = std::get_if<scene::Ellipse>(&shape);
   // A circle meets an ellipse at the roots of a quartic, which patches find as well.
-  if (ellipse != nullptr && !scene.bends()) return exact(ellipse->center);
+  if (ellipse != nullptr && !bends) return exact(ellipse->center);
   return std::nullopt;
 }
 
@@ -31,9 +31,10 @@ std::optional<Point> center_of(const scene::Description& scene, const scene::Sha
 std::map<std::size_t, Whole> find_wholes(const scene::Description& scene, const Drawing& drawing,
                                          const std::vector<Face>& faces, Exact skin) {
   const Frame& frame = drawing.frame;
+  const bool bends = scene.bends();
   std::map<std::size_t, std::vector<const Face*>> candidates;
   for (const Face& face : faces) {
-    if (center_of(scene, scene.obstacles[face.obstacle].shape))
+    if (center_of(scene.obstacles[face.obstacle].shape, bends))
       candidates[face.obstacle].push_back(&face);
   }
 
@@ -42,7 +43,7 @@ std::map<std::size_t, Whole> find_wholes(const scene::Description& scene, const 
     const auto found = candidates.find(body.obstacle);
     if (body.is_image || found == candidates.end()) continue;
     const scene::Shape& shape = scene.obstacles[body.obstacle].shape;
-    const Point center = frame.to_table(center_of(scene, shape).value());
+    const Point center = frame.to_table(center_of(shape, bends).value());
     const Face& first = *found->second.front();
     const auto is_intact = [&](const Face* face) {
       const auto is_on_shape = [&](Exact place) {
