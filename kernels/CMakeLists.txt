@@ -1,7 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(carom_kernels STATIC
-  cpu/cpu_backend.cpp cpu/portable.cpp gpu/gpu_backend.cpp gpu/kernel_cache.cpp gpu/source.cpp)
+  backend.cpp cpu/cpu_backend.cpp cpu/portable.cpp gpu/device_tasks.cpp gpu/gpu_backend.cpp
+  gpu/kernel_cache.cpp gpu/source.cpp)
 target_link_libraries(carom_kernels PUBLIC carom_settings)
 # Programs choose between the static and the shared OpenMP runtime when they link.
 target_compile_options(carom_kernels PUBLIC $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>)

@@ -1,4 +1,5 @@
 add_library(carom_analysis STATIC
-  boxes.cpp ensemble.cpp histograms.cpp horizon.cpp invariants.cpp portion.cpp result.cpp statistics.cpp
-  trace.cpp validate.cpp)
+  axes.cpp boxes.cpp chaos.cpp corridors.cpp decay.cpp exits.cpp far_field.cpp gates.cpp
+  histograms.cpp horizon.cpp invariants.cpp lifetimes.cpp lyapunov.cpp portion.cpp recurrence.cpp
+  result.cpp run.cpp section.cpp statistics.cpp survival.cpp trace.cpp transport.cpp validate.cpp)
 target_link_libraries(carom_analysis PUBLIC carom_engine carom_reference)

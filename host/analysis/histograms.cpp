@@ -1,37 +1,18 @@
-#include "host/analysis/histograms.hpp"
-
 #include <algorithm>
 #include <numeric>
-#include <span>
-#include <utility>
 
-#include "host/analysis/statistics.hpp"
+#include "host/analysis/axes.hpp"
+#include "host/analysis/studies.hpp"
 
 namespace carom::analysis {
 namespace {
 
-/// Of 32-bit counters, so many fit a GPU's shared memory three times.
-constexpr GridSize kDefaultBins{128, 128};
 /// Weights are rounded to this share of a mean free time.
 constexpr double kTicksPerFreePath = 4096;
 
-observe::BinAxis axis_over(table::Exact low, table::Exact high, u32 bins) {
-  return {static_cast<double>(low), static_cast<double>(bins / (high - low)), bins};
-}
-
-std::span<const u64> bins_of(const Tally& tally, const observe::Grid& grid) {
-  return std::span(tally.bins)
-      .subspan(grid.first_bin, std::size_t{grid.columns.bins} * grid.rows.bins);
-}
-
-std::vector<std::uint64_t> counts_of(const Tally& tally, const observe::Grid& grid) {
-  const std::span<const u64> bins = bins_of(tally, grid);
-  return {bins.begin(), bins.end()};
-}
-
 /// Where the axis of flight times ends. In a lattice or a large table, that is short of the
 /// longest.
-double longest_flight(const engine::Job& job) {
+double longest_flight(const Job& job) {
   constexpr double kFreePaths = 10;
   const billiard::Layout& layout = job.model.structure.layout;
   auto longest =
@@ -46,9 +27,9 @@ double longest_flight(const engine::Job& job) {
 }
 
 /// A probability density over the scene's plane.
-Array density_of(const engine::Job& job, const Tally& tally) {
+Array density_of(const Job& job, const Tally& tally) {
   const observe::Grid& grid = job.model.settings.observers.density.grid;
-  const std::span<const u64> ticks = bins_of(tally, grid);
+  const std::vector<std::uint64_t> ticks = counts_in(tally, grid);
   const double unit = job.length_unit();
   const double cell = unit * unit / (grid.columns.bins_per_unit * grid.rows.bins_per_unit);
   const auto total = static_cast<double>(std::accumulate(ticks.begin(), ticks.end(), 0.0L));
@@ -66,23 +47,15 @@ Array density_of(const engine::Job& job, const Tally& tally) {
 
 }  // namespace
 
-void plan_histograms(engine::Job& job) {
-  const auto [width, height] = job.options.bins.value_or(kDefaultBins);
+void plan_histograms(Job& job) {
+  const auto [width, height] = bins_asked(job);
   const table::Box& box = job.geometry.bounds;
   observe::Selection& on = job.model.structure.observers;
   observe::Settings& settings = job.model.settings.observers;
   const auto place = [&](const observe::BinAxis& columns, const observe::BinAxis& rows) {
-    return observe::Grid{columns, rows,
-                         std::exchange(job.model.bins, job.model.bins + columns.bins * rows.bins)};
+    return place_grid(job.model, columns, rows);
   };
 
-  // The most contended come first, where a GPU keeps them in shared memory.
-  on.doors =
-      std::ranges::any_of(job.scene.doors, [](const std::string& name) { return !name.empty(); });
-  if (on.doors) {
-    const auto bins = static_cast<u32>(job.scene.doors.size() + 1);
-    settings.first_door_bin = place(axis_over(0, 1, bins), axis_over(0, 1, 1)).first_bin;
-  }
   on.flight_times = job.observes(Observer::kFlightTimes);
   if (on.flight_times) {
     settings.flight_times = place(axis_over(0, longest_flight(job), width), axis_over(0, 1, 1));
@@ -103,17 +76,17 @@ void plan_histograms(engine::Job& job) {
   }
 }
 
-std::vector<Array> collect_histograms(const engine::Job& job, const Tally& tally) {
+void collect_histograms(const Job& job, const Tally& tally, Result& result) {
   const observe::Selection& on = job.model.structure.observers;
   const observe::Settings& settings = job.model.settings.observers;
-  std::vector<Array> arrays;
+  std::vector<Array>& arrays = result.arrays;
   if (on.boundary_map) {
     const observe::Grid& grid = settings.boundary;
     arrays.push_back({"boundary_map",
                       "collisions",
                       {scene_axis("sin_phi", grid.rows),
                        scene_axis("arc_length", grid.columns, job.length_unit())},
-                      counts_of(tally, grid)});
+                      counts_in(tally, grid)});
   }
   if (on.density) arrays.push_back(density_of(job, tally));
   if (on.flight_times) {
@@ -121,27 +94,8 @@ std::vector<Array> collect_histograms(const engine::Job& job, const Tally& tally
     arrays.push_back({"flight_times",
                       "flights",
                       {scene_axis("time", grid.columns, job.time_unit())},
-                      counts_of(tally, grid)});
+                      counts_in(tally, grid)});
   }
-  return arrays;
-}
-
-std::vector<Estimate> door_shares(const engine::Job& job, const Tally& tally) {
-  std::vector<Estimate> shares;
-  for (std::size_t i = 0; i < job.scene.doors.size(); ++i) {
-    if (job.scene.doors[i].empty()) continue;
-    const u64 count = tally.bins[job.model.settings.observers.first_door_bin + i + 1];
-    shares.push_back(
-        share_of(count, job.members).named("escaped_by_" + job.scene.doors[i], "share"));
-  }
-  return shares;
-}
-
-Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit, double origin) {
-  std::vector<double> edges(axis.bins + 1);
-  for (u32 i = 0; i <= axis.bins; ++i)
-    edges[i] = origin + unit * (axis.low + i / axis.bins_per_unit);
-  return {std::move(name), edges};
 }
 
 }  // namespace carom::analysis

@@ -26,8 +26,7 @@ constexpr int kMostCompared = 100;
 
 Path unfolded(const engine::Job& job, const Ray<double>& ray, double bend,
               const Vec2<double>& cell) {
-  const table::Point offset =
-      job.geometry.cell ? job.geometry.cell->offset(table::exact(cell)) : table::Point{};
+  const table::Point offset = job.geometry.offset_of(cell);
   return {convert<Wide>(ray.origin) + convert<Wide>(offset), convert<Wide>(ray.direction), bend};
 }
 

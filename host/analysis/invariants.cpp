@@ -96,11 +96,12 @@ class Inspector {
 
 }  // namespace
 
-std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Counts& replayed) {
+std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Tally& replayed) {
   Inspector inspector(job);
   for (u64 member = 0; member < members; ++member)
-    replayed += Counts::of(
-        engine::replay(job, member, [&](const engine::Leg& leg) { inspector.inspect(leg); }));
+    engine::account(
+        job, engine::replay(job, member, [&](const engine::Leg& leg) { inspector.inspect(leg); }),
+        replayed);
   return inspector.checks();
 }
 

@@ -12,7 +12,7 @@ namespace carom::analysis {
 Check follows_reference(const engine::Job& job, const reference::Reference& reference, u64 members);
 
 /// The speed is constant, collisions lie on walls and obey the mirror law or Snell's, and flights
-/// stay inside. `replayed` receives the totals of these members.
-std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Counts& replayed);
+/// stay inside. `replayed` receives the counts of these members.
+std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Tally& replayed);
 
 }  // namespace carom::analysis

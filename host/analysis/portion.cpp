@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/analysis/axes.hpp"
 #include "host/analysis/boxes.hpp"
-#include "host/analysis/histograms.hpp"
 #include "host/analysis/statistics.hpp"
+#include "host/analysis/studies.hpp"
 #include "host/engine/replay.hpp"
 #include "host/engine/session.hpp"
 
@@ -18,7 +19,7 @@ constexpr double kMostBoxes = 1e8;
 /// Rows and columns are counted in floats.
 constexpr double kMostColumns = 1 << 24;
 constexpr u64 kMostOrbits = 10'000'000;
-constexpr u64 kBitmapWordsAtOnce = u64{1} << 25;
+
 constexpr int kRungs = 5;
 /// With fewer visits to a box, on average, many boxes have yet to be found.
 constexpr double kEnoughVisits = 20;
@@ -27,7 +28,7 @@ bool is_countable(double length, double side) {
   return length / side * (2 / side) <= kMostBoxes && std::max(length, 2.0) / side <= kMostColumns;
 }
 
-BoxGrid grid_of(const engine::Job& job) {
+BoxGrid grid_of(const Job& job) {
   const double length = static_cast<double>(job.geometry.drawn.perimeter) * job.length_unit();
   const double side = job.options.box.value_or(kDefaultBox);
   if (!is_countable(length, side)) {
@@ -39,7 +40,7 @@ BoxGrid grid_of(const engine::Job& job) {
   return BoxGrid::over(length, side);
 }
 
-void plan_marks(engine::Job& job, const BoxGrid& grid) {
+void plan_marks(Job& job, const BoxGrid& grid) {
   job.model.structure.observers.boundary_marks = true;
   job.model.settings.observers.boundary = {
       {0, job.length_unit() / grid.side, static_cast<u32>(grid.columns)},
@@ -69,23 +70,27 @@ Portions limit_of_small_boxes(const Marks& fine, const FlowWeights& weights, std
   return {at_zero(near.boundary_map, far.boundary_map), at_zero(near.phase_space, far.phase_space)};
 }
 
-/// The boxes that one orbit, or its neighbours together, visit.
-Result portion_of_start(engine::Job& job) {
-  const BoxGrid grid = grid_of(job);
-  // The run marks finer boxes than asked for, from which the limit is taken.
+/// One orbit marks boxes so many times finer than asked for, from which the limit is taken.
+std::size_t refinement_of(const BoxGrid& grid) {
   std::size_t factor = 4;
   while (!is_countable(grid.length, grid.side / static_cast<double>(factor))) factor /= 2;
-  const BoxGrid fine = grid.scaled(1 / static_cast<double>(factor));
-  plan_marks(job, fine);
+  return factor;
+}
 
-  engine::Session session(job);
-  const Tally tally = session.run({0, job.members});
+BoxGrid refined(const BoxGrid& grid) {
+  return grid.scaled(1 / static_cast<double>(refinement_of(grid)));
+}
+
+/// The boxes that one orbit, or its neighbours together, visit.
+void collect_orbit(const Job& job, const Tally& tally, Result& result) {
+  const BoxGrid grid = grid_of(job);
+  const BoxGrid fine = refined(grid);
+  const std::size_t factor = refinement_of(grid);
   const std::vector<u32> bits = coarsen(fine, tally.marks, factor);
   const FlowWeights weights(job, grid);
   const Portions portions = weights.portions(bits);
   const Portions limit = limit_of_small_boxes(Marks::unpack(fine, tally.marks), weights, factor);
 
-  Result& result = session.result();
   const std::string at_box = fmt::format("in boxes of {}", grid.side);
   result.estimates = {
       {"boundary_map_portion", portions.boundary_map, {}, "share", at_box},
@@ -109,63 +114,67 @@ Result portion_of_start(engine::Job& job) {
                     {scene_axis("sin_phi", {-1, 1 / grid.side, static_cast<u32>(grid.rows)}),
                      scene_axis("arc_length", {0, 1 / grid.side, static_cast<u32>(grid.columns)})},
                     Marks::unpack(grid, bits).visited}};
-  warn_if_short(result, static_cast<double>(tally.totals.counts.events),
+  warn_if_short(result, static_cast<double>(tally.counts().events),
                 portions.boundary_map * static_cast<double>(grid.size()));
-  return session.finish(tally.totals.counts);
+}
+
+/// Each member's bitmap gives way to its two portions.
+void condense_bitmaps(const Job& job, const MemberRange& members, Tally& tally) {
+  if (!job.model.bitmap_per_member) return;
+  const FlowWeights weights(job, grid_of(job));
+  const u64 words = job.model.bitmap_words;
+  for (u64 i = 0; i < members.count; ++i) {
+    const Portions portions = weights.portions(std::span(tally.marks).subspan(i * words, words));
+    tally.records[2 * i] = portions.boundary_map;
+    tally.records[2 * i + 1] = portions.phase_space;
+  }
+  tally.marks = std::vector<u32>();
 }
 
 /// A portion for each member, and their means.
-Result portion_of_each(engine::Job& job) {
-  if (job.members > kMostOrbits) throw InputError("portion takes at most 1e7 separate orbits");
+void collect_orbits(const Job& job, const Tally& tally, Result& result) {
   const BoxGrid grid = grid_of(job);
-  plan_marks(job, grid);
-  job.model.bitmap_per_member = true;
-
-  engine::Session session(job);
-  const FlowWeights weights(job, grid);
   Sheet orbits{"orbits",
                {"member", "x", "y", "vx", "vy", "boundary_map_portion", "phase_space_portion"}};
-  Counts counts;
-  Moments map;
-  Moments flow;
-  const u64 words = grid.bitmap_words();
-  const u64 at_once = kBitmapWordsAtOnce / words;
-  for (u64 first = 0; first < job.members; first += at_once) {
-    const u64 count = std::min(at_once, job.members - first);
-    const Tally tally = session.run({first, count});
-    counts += tally.totals.counts;
-    for (u64 i = 0; i < count; ++i) {
-      const Portions portions = weights.portions(std::span(tally.marks).subspan(i * words, words));
-      const billiard::GivenStart start = engine::start_of(job, first + i);
-      const auto [x, y, vx, vy] = job.to_scene(start.ray, start.speed, start.cell);
-      orbits.rows.push_back({static_cast<double>(first + i), x, y, vx, vy, portions.boundary_map,
-                             portions.phase_space});
-      map += Moments::of({portions.boundary_map});
-      flow += Moments::of({portions.phase_space});
-    }
+  Sums sums;
+  for (u64 i = 0; i < job.members; ++i) {
+    const double map = tally.records[2 * i];
+    const double flow = tally.records[2 * i + 1];
+    const auto [x, y, vx, vy] = engine::start_of(job, i);
+    orbits.rows.push_back({static_cast<double>(i), x, y, vx, vy, map, flow});
+    sums += Sums::of(map, flow);
   }
-
-  Result& result = session.result();
   const std::string note = fmt::format("the mean over orbits, in boxes of {}", grid.side);
-  result.estimates = {mean_of(map, job.members).named("boundary_map_portion", "share", note),
-                      mean_of(flow, job.members).named("phase_space_portion", "share", note)};
+  result.estimates = {sums.mean_x().named("boundary_map_portion", "share", note),
+                      sums.mean_y().named("phase_space_portion", "share", note)};
   result.sheets.push_back(std::move(orbits));
-  warn_if_short(result, static_cast<double>(counts.events),
-                map.x.value<double>() * static_cast<double>(grid.size()));
-  return session.finish(counts);
+  warn_if_short(result, static_cast<double>(tally.counts().events),
+                static_cast<double>(sums.x) * static_cast<double>(grid.size()));
+}
+
+void plan_portion(Job& job) {
+  const billiard::StartKind starts = job.model.structure.starts;
+  if (starts == billiard::StartKind::kSingle) return plan_marks(job, refined(grid_of(job)));
+  if (starts != billiard::StartKind::kListed && (job.has_default_starts || !job.options.box))
+    return plan_chaos(job);
+  if (job.members > kMostOrbits) throw InputError("portion takes at most 1e7 separate orbits");
+  plan_marks(job, grid_of(job));
+  job.model.bitmap_per_member = true;
+  job.model.record_fields = 2;
+}
+
+void collect_portion(const Job& job, const Tally& tally, Result& result) {
+  if (job.model.structure.observers.chaos) return collect_chaos(job, tally, result);
+  (job.model.bitmap_per_member ? collect_orbits : collect_orbit)(job, tally, result);
 }
 
 }  // namespace
 }  // namespace analysis
 
 Result portion(const Scene& scene, const Options& options) {
-  engine::Job job("portion", scene, options);
-  if (!options.starts && !job.scene.defaults.starts) {
-    throw InputError("portion needs an orbit: give --start x,y,vx,vy, or --starts for several");
-  }
-  return job.model.structure.starts == billiard::StartKind::kSingle
-             ? analysis::portion_of_start(job)
-             : analysis::portion_of_each(job);
+  return engine::conduct(
+      "portion", scene, options,
+      {analysis::plan_portion, analysis::collect_portion, analysis::condense_bitmaps});
 }
 
 }  // namespace carom

@@ -1,22 +1,6 @@
 #include "host/analysis/statistics.hpp"
 
 namespace carom::analysis {
-namespace {
-
-struct Sums {
-  Wide x, y, xx, xy, yy;
-};
-
-Measured ratio_of(const Sums& sums, u64 members) {
-  const Wide ratio = sums.x / sums.y;
-  if (members < 2) return {static_cast<double>(ratio)};
-  const auto count = static_cast<Wide>(members);
-  const Wide residuals = max(sums.xx - 2 * ratio * sums.xy + ratio * ratio * sums.yy, Wide{0});
-  return {static_cast<double>(ratio),
-          static_cast<double>(sqrt(residuals * count / (count - 1)) / sums.y)};
-}
-
-}  // namespace
 
 Measured Measured::operator*(double factor) const {
   return {value * factor, error ? std::optional(*error * factor) : std::nullopt};
@@ -26,27 +10,40 @@ Estimate Measured::named(std::string name, std::string unit, std::string note) c
   return {std::move(name), value, error, std::move(unit), std::move(note)};
 }
 
-std::optional<Measured> ratio_of(const Moments& sums, u64 members) {
-  if (sums.y.value<Wide>() == 0) return std::nullopt;
-  return ratio_of(Sums{sums.x.value<Wide>(), sums.y.value<Wide>(), sums.xx.value<Wide>(),
-                       sums.xy.value<Wide>(), sums.yy.value<Wide>()},
-                  members);
+Sums Sums::in(const Tally& tally, const Moments& place) {
+  const auto sum = [&](u32 index) {
+    return fixed_sum::value<Wide>(&tally.bins[place.sum_at(index)]);
+  };
+  return {static_cast<Wide>(tally.bins[place.terms_at()]), sum(0), sum(1), sum(2), sum(3), sum(4)};
 }
 
-Measured mean_of(const Moments& sums, u64 members) {
-  const auto count = static_cast<Wide>(members);
-  const auto x = sums.x.value<Wide>();
-  return ratio_of(Sums{x, count, sums.xx.value<Wide>(), x, count}, members);
+Sums Sums::of(double x, double y) { return {1, x, y, Wide{x} * x, Wide{x} * y, Wide{y} * y}; }
+
+Sums& Sums::operator+=(const Sums& other) {
+  for (const auto sum : {&Sums::terms, &Sums::x, &Sums::y, &Sums::xx, &Sums::xy, &Sums::yy})
+    this->*sum += other.*sum;
+  return *this;
+}
+
+std::optional<Measured> Sums::ratio() const {
+  if (y == 0) return std::nullopt;
+  const Wide value = x / y;
+  if (terms < 2) return Measured{static_cast<double>(value)};
+  const Wide residuals = max(xx - 2 * value * xy + value * value * yy, Wide{0});
+  return Measured{static_cast<double>(value),
+                  sqrt(static_cast<double>(residuals * terms / (terms - 1) / (y * y)))};
+}
+
+Measured Sums::mean(double a, double b) const {
+  const Wide sum = a * x + b * y;
+  return Sums{terms, sum, terms, a * (a * xx + 2 * b * xy) + b * (b * yy), sum, terms}
+      .ratio()
+      .value();
 }
 
 Measured share_of(u64 count, u64 members) {
   const auto some = static_cast<Wide>(count);
-  const auto all = static_cast<Wide>(members);
-  return ratio_of(Sums{some, all, some, some, all}, members);
-}
-
-u64 sound_members(const Counts& counts) {
-  return counts[Fate::kCompleted] + counts[Fate::kEscaped] + counts[Fate::kCapped];
+  return Sums{.terms = static_cast<Wide>(members), .x = some, .xx = some}.mean_x();
 }
 
 }  // namespace carom::analysis

@@ -2,8 +2,10 @@
 
 #include <limits>
 
-#include "host/analysis/ensemble.hpp"
+#include "host/analysis/gates.hpp"
+#include "host/analysis/studies.hpp"
 #include "host/engine/replay.hpp"
+#include "host/engine/results.hpp"
 #include "host/engine/session.hpp"
 
 namespace carom {
@@ -48,47 +50,74 @@ class Sampler {
   u64 next_ = 1;
 };
 
+/// Rows where a path crosses the section, up to the parameter `limit`.
+void show_crossings(const Job& job, const Leg& leg, double limit,
+                    const std::function<void(const TraceRow&)>& on_row) {
+  observe::for_each_crossing(
+      job.model.settings.observers.section.gates, job.model.numbers.data(), leg.from, limit,
+      [&](const observe::Crossing<double>& crossing) {
+        const auto [x, y, vx, vy] =
+            job.to_scene(ray_of(leg.from.after(crossing.parameter)), leg.speed, leg.cell);
+        on_row({time_at(job, leg, leg.from.time_to(crossing.parameter)), x, y, vx, vy, -1,
+                crossing.place * job.length_unit(), crossing.sine});
+      });
+}
+
+void plan_trace(Job& job, const Options& given) {
+  const billiard::StartKind starts = job.model.structure.starts;
+  const bool is_counted = given.members || starts == billiard::StartKind::kGrid ||
+                          starts == billiard::StartKind::kListed;
+  if (is_counted && job.options.member.value_or(0) >= job.members)
+    throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
+  if (given.section) {
+    if (given.every) throw InputError("give either --section or --every, not both");
+    job.options.every.reset();
+    job.model.settings.observers.section.gates = analysis::place_gates(job, *given.section);
+  }
+  const double duration = job.expected_collisions() * job.free_path() * job.time_unit();
+  if (duration > kMostSamples * job.options.every.value_or(HUGE_VAL))
+    throw InputError({"--every"}, "this would be over 1e12 rows");
+}
+
 }  // namespace
 
 Result trace(const Scene& scene, const Options& options,
              const std::function<void(const TraceRow&)>& on_row) {
-  const Job job("trace", scene, options);
-  const u64 member = job.options.member.value_or(0);
-  const billiard::StartKind starts = job.model.structure.starts;
-  const bool is_counted = options.members || starts == billiard::StartKind::kGrid ||
-                          starts == billiard::StartKind::kListed;
-  if (is_counted && member >= job.members) {
-    throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
-  }
+  if (!options.sweeps.empty()) throw InputError("a trace follows one member, and cannot be swept");
+  engine::Session session("trace", scene, options, [&](Job& job) { plan_trace(job, options); });
+  const Job& job = session.points().first();
   std::optional<Sampler> sampler;
-  if (const auto every = job.options.every) {
-    const double free_time = job.free_path() * job.time_unit();
-    if (job.expected_collisions() * free_time > kMostSamples * *every) {
-      throw InputError({"--every"}, "this would be over 1e12 rows");
-    }
-    sampler.emplace(job, *every);
-  }
+  if (job.options.every) sampler.emplace(job, *job.options.every);
+  session.announce("cpu (one member)");
 
-  engine::Session session(job, "cpu (one member)", 1);
   Leg last{};
   const auto show = [&](const Leg& leg) {
     if (sampler) {
       sampler->sample(leg, time_at(job, leg, leg.length), on_row);
       last = leg;
+    } else if (options.section) {
+      show_crossings(job, leg, leg.parameter, on_row);
     } else if (leg.collides) {
       on_row(collision_row(job, leg));
     }
   };
-  Totals totals;
-  const Outcome outcome = engine::replay(job, member, show);
+  const billiard::Particle<double> member =
+      engine::replay(job, job.options.member.value_or(0), show);
+  const Fate fate = fate_of(member.fate);
   const bool ran_out_of_time =
-      (outcome.fate == Fate::kCompleted || outcome.fate == Fate::kCapped) && !last.collides;
+      (fate == Fate::kCompleted || fate == Fate::kCapped) && !last.collides;
   // Three steps of 0.1 overshoot a limit of 0.3, and should not.
   if (sampler && ran_out_of_time)
     sampler->sample(last, job.options.time.value() * (1 + 1e-14), on_row);
-  totals.add(outcome, 1);
-  session.result().estimates = analysis::estimates_of(job, totals);
-  return session.finish(totals.counts);
+  const auto [ray, limit] = observe::Farewell::of(member);
+  show_crossings(job, {.from = ray, .path_before = member.path, .speed = member.speed}, limit,
+                 on_row);
+
+  Tally tally(job.model, 0);
+  engine::account(job, member, tally);
+  Result result = engine::result_of(job, tally.counts());
+  analysis::collect_lifetimes(job, tally, result);
+  return session.finish({std::move(result)});
 }
 
 }  // namespace carom

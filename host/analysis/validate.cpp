@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/analysis/ensemble.hpp"
 #include "host/analysis/orbit_checks.hpp"
 #include "host/analysis/statistics.hpp"
-#include "host/engine/backends.hpp"
+#include "host/analysis/studies.hpp"
+#include "host/engine/results.hpp"
 #include "host/engine/session.hpp"
 #include "host/engine/starts.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
@@ -22,8 +22,6 @@ namespace {
 constexpr u64 kDefaultMembers = 10'000;
 /// A right result lies further out once in two million times.
 constexpr double kStandardErrors = 5;
-
-u64 failed(const Counts& counts) { return counts[Fate::kLost] + counts[Fate::kFrozen]; }
 
 /// As many members as keep a check within about `tests` tests of a wall.
 u64 sample_size(const engine::Job& job, double tests_each, double tests) {
@@ -46,15 +44,18 @@ Check matches_santalo(engine::Job job, Backend& backend) {
   settings.max_collisions = timed ? 1e9 : kFlights;
   settings.max_time = kFlights * job.free_path();
   settings.max_flight = 1e300;
-  job.model.bins = 0;
+  job.model.bins = billiard::kBinsOfEveryRun;
+  job.model.record_fields = 0;
   const u64 members =
       std::clamp<u64>(static_cast<u64>(2e7 / job.tests_per_collision()), 10'000, 100'000);
-  const Totals totals = backend.run(job.model, {0, members}, {}).totals;
+  const Tally tally = backend.run(job.model, {0, members});
 
-  const Moments& sums = totals.ratios[billiard::kTimePerCollision];
-  Measured path = ratio_of(sums, members).value_or(Measured{});
+  const Sums sums = Sums::in(tally, billiard::lifetimes());
+  Measured path = sums.ratio().value_or(Measured{});
   if (timed) {
-    const Measured collisions = mean_of({.x = sums.y, .xx = sums.yy}, members);
+    // Pinned members count too, with no collisions.
+    const Measured collisions =
+        Sums{.terms = static_cast<Wide>(members), .y = sums.y, .yy = sums.yy}.mean_y();
     path = collisions * (settings.max_time / (collisions.value * collisions.value));
   }
   const double unit = job.length_unit();
@@ -64,7 +65,7 @@ Check matches_santalo(engine::Job job, Backend& backend) {
   // The skin adds a bias of its own depth.
   const double allowed = kStandardErrors * error + static_cast<double>(job.geometry.skin) * unit;
   return {"Santaló's formula",
-          std::abs(measured.value - expected) <= allowed && failed(totals.counts) == 0,
+          std::abs(measured.value - expected) <= allowed && tally.counts().failed() == 0,
           fmt::format("mean free path {:.7g} ± {:.2g}, against {:.7g}", measured.value, error,
                       expected)};
 }
@@ -91,32 +92,36 @@ std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
 
 }  // namespace
 
-Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backend>>& backends) {
+Result validate(engine::Session& session, const engine::Job& job,
+                const std::vector<std::unique_ptr<Backend>>& backends) {
   const reference::Reference reference(job.scene);
   Backend& subject = *backends.front();
-  engine::Session session(job, subject.name(), static_cast<int>(backends.size()));
-  const Tally tally = session.run(subject, {0, job.members});
-  const Counts& counts = tally.totals.counts;
-  std::vector<Check>& checks = session.result().checks;
+  const auto run_on = [&](Backend& backend) {
+    return std::move(session.run(backend, std::array{&job}).front());
+  };
+  const Tally tally = run_on(subject);
+  const Counts counts = tally.counts();
+  Result result = engine::result_of(job, counts);
+  std::vector<Check>& checks = result.checks;
 
-  checks.push_back({"nothing lost", failed(counts) == 0,
+  checks.push_back({"nothing lost", counts.failed() == 0,
                     fmt::format("{} lost and {} frozen of {} members", counts[Fate::kLost],
                                 counts[Fate::kFrozen], job.members)});
   for (std::size_t i = 1; i < backends.size(); ++i) {
-    const Tally other = session.run(*backends[i], {0, job.members});
+    const Tally other = run_on(*backends[i]);
     checks.push_back({"same bits on " + backends[i]->name(), other == tally,
-                      fmt::format("digest {:016x}", other.totals.counts.digest)});
+                      fmt::format("digest {:016x}", other.counts().digest)});
   }
 
   // Orbits are inspected on the host. Their digest shows that they are the back end's own.
   const billiard::Layout& layout = job.model.structure.layout;
   const u64 inspected =
       sample_size(job, (1 + job.expected_collisions()) * job.tests_per_collision(), 2e6);
-  Counts replayed;
+  Tally replayed(job.model, 0);
   const std::vector<Check> invariants = keeps_invariants(job, inspected, replayed);
   checks.push_back(
       {"same bits in a replay",
-       replayed.digest == subject.run(job.model, {0, inspected}, {}).totals.counts.digest,
+       replayed.counts().digest == subject.run(job.model, {0, inspected}).counts().digest,
        fmt::format("{} members", inspected)});
   checks.push_back(follows_reference(
       job, reference,
@@ -126,19 +131,27 @@ Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backen
   checks.insert(checks.end(), invariants.begin(), invariants.end());
   if (!job.geometry.is_open()) checks.push_back(matches_santalo(job, subject));
 
-  session.result().estimates = estimates_of(job, tally.totals);
-  return session.finish(counts);
+  collect_observers(job, tally, result);
+  result.arrays.clear();
+  result.sheets.clear();
+  return result;
 }
 
 }  // namespace analysis
 
 Result validate(const Scene& scene, const Options& options) {
-  engine::Job job("validate", scene, options);
-  if (!options.members && engine::is_drawn(job.options.starts.value())) {
-    job.members = std::min(job.members, analysis::kDefaultMembers);
-  }
-  analysis::plan_observers(job);
-  return analysis::validate(job, analysis::backends_for(job.options));
+  engine::Session session("validate", scene, options, [&](engine::Job& job) {
+    if (!options.members && engine::is_drawn(job.options.starts.value()))
+      job.members = std::min(job.members, analysis::kDefaultMembers);
+    analysis::plan_observers(job);
+  });
+  const auto backends = analysis::backends_for(session.points().first().options);
+  session.announce(backends.front()->name(), static_cast<int>(backends.size()));
+  std::vector<Result> results;
+  session.points().for_each_batch([&](const engine::Batch& batch) {
+    for (const auto& job : batch) results.push_back(analysis::validate(session, *job, backends));
+  });
+  return session.finish(std::move(results));
 }
 
 }  // namespace carom

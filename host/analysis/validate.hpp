@@ -2,11 +2,12 @@
 
 #include <memory>
 
-#include "host/engine/job.hpp"
+#include "host/engine/session.hpp"
 
 namespace carom::analysis {
 
 /// Checks the first back end, against the others among other things.
-Result validate(const engine::Job& job, const std::vector<std::unique_ptr<Backend>>& backends);
+Result validate(engine::Session& session, const engine::Job& job,
+                const std::vector<std::unique_ptr<Backend>>& backends);
 
 }  // namespace carom::analysis

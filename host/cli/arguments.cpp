@@ -24,13 +24,19 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"collisions", "K", "Collisions of each member"},
     {"time", "T", "Time of each member; the first limit reached ends it"},
     {"start", "x,y,vx,vy", "One start; further members start next to it"},
-    {"starts", "KIND", "uniform, boundary, grid:WxH, or a CSV or .npy file"},
-    {"observe", "a,b", "boundary-map, density, flight-times, lyapunov, escape"},
+    {"starts", "KIND", "uniform, boundary, door, door:NAME, grid:WxH, or a CSV or .npy file"},
+    {"observe", "a,b",
+     "boundary-map, density, flight-times, lyapunov, escape, far-field, recurrence, section, "
+     "diffusion"},
+    {"section", "x0,y0,x1,y1", "A Poincaré section: crossings of this segment from right to left"},
+    {"region", "KIND:...",
+     "For recurrence: boundary:s0,s1[,sin0,sin1], disk:x,y,r or box:x0,y0,x1,y1"},
     {"bins", "WxH", "Bins of the histograms (default 128x128)"},
     {"box", "D", "Side of a box, in arc length and in sin φ (default 0.01)"},
     {"member", "I", "The member to replay (default 0)"},
     {"every", "DT", "Sample in time, and not at collisions"},
     {"set", "name=value", "Change a parameter of the scene; may be repeated"},
+    {"sweep", "name=from:to:count", "Run for each of these values; may be repeated"},
     {"seed", "S", "Seed of the random starts (default 0)"},
     {"precision", "P", "f64 (default) or f32"},
     {"device", "D", "auto (default), cpu or gpu"},
@@ -92,7 +98,11 @@ void take(Arguments& arguments, const cxxopts::KeyValue& given) {
 
 Scene Arguments::scene() const {
   Scene loaded = Scene::load(operand);
-  for (const auto& [name, formula] : settings) loaded.set(name, formula);
+  for (const auto& [name, formula] : settings) {
+    if (std::ranges::find(options.sweeps, name, &Sweep::parameter) != options.sweeps.end())
+      throw InputError({"--sweep"}, fmt::format("'{}' is both set and swept", name));
+    loaded.set(name, formula);
+  }
   return loaded;
 }
 

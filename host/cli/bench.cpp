@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -43,32 +44,66 @@ std::string disks_in_a_box(int across) {
   return text;
 }
 
+std::string with_door(const std::string& text, double from, double to) {
+  return fmt::format("{}\n[[door]]\narc_length = [{}, {}]\n", text, from, to);
+}
+
+/// The tables that DynamicalBilliards.jl was timed on, with each observer that it was timed with.
+/// Doors take a fortieth of the boundary.
+void add_peer_tables(std::vector<Workload>& all) {
+  struct PeerTable {
+    std::string name;
+    std::string text;
+    double perimeter;
+  };
+  const auto builtin = [](const char* name) { return Scene::load(name).text(); };
+  const std::vector<PeerTable> tables{
+      {"stadium", builtin("stadium"), 5.14},
+      {"sinai", builtin("sinai"), 5.57},
+      {"mushroom", builtin("mushroom"), 7.14},
+      {"lorentz", builtin("lorentz"), 1.57},
+      {"ellipse", builtin("ellipse"), 4.84},
+      {"sinai in a field", in_field("sinai"), 5.57},
+      {"64-gon", "[[obstacle]]\ntype = 'regular-polygon'\nsides = 64\nradius = 1", 6.28},
+      {"1e3 disks", disks_in_a_box(32), 2058}};
+  for (const PeerTable& table : tables) {
+    const auto closed = [text = table.text] { return text; };
+    if (std::ranges::find(all, table.name, &Workload::name) == all.end())
+      all.push_back({.name = table.name, .text = closed});
+    for (const char* observer : {"boundary-map", "lyapunov"})
+      all.push_back({table.name + " " + observer, "", {{"observe", observer}}, run, closed});
+    all.push_back({table.name + " escape", "", {{"observe", "escape"}}, run, [table] {
+                     return with_door(table.text, 0.06, 0.06 + table.perimeter / 40);
+                   }});
+  }
+}
+
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
   for (const BuiltinScene& scene : builtin_scenes())
     all.push_back({std::string(scene.name), std::string(scene.name)});
-  for (const std::string scene : {"stadium", "sinai", "mushroom"}) {
-    all.push_back({scene + " boundary-map", scene, {{"observe", "boundary-map"}}});
-  }
-  for (const std::string observer : {"density", "flight-times", "lyapunov"}) {
+  add_peer_tables(all);
+  for (const std::string observer : {"density", "flight-times", "recurrence"})
     all.push_back({"stadium " + observer, "stadium", {{"observe", observer}}});
-  }
-  all.push_back({"stadium timed", "stadium", {{"time", "1000"}}});
-  all.push_back({"stadium 10 collisions", "stadium", {{"collisions", "10"}}});
-  all.push_back(
-      {"mushroom portion", "mushroom", {{"start", "0.05,0.3,0.6,0.8"}, {"box", "0.05"}}, portion});
-  const auto add_written = [&all](const char* name, std::function<std::string()> text) {
-    all.push_back({.name = name, .text = std::move(text)});
-  };
-  add_written("sinai in a field", [] { return in_field("sinai"); });
-  add_written("ellipse in a field", [] { return in_field("ellipse"); });
-  add_written("64-gon",
-              [] { return "[[obstacle]]\ntype = 'regular-polygon'\nsides = 64\nradius = 1"; });
-  add_written("diffuse circle", [] {
-    return "[[obstacle]]\ntype = 'circle'\ncenter = [0, 0]\nradius = 1\nsurface = 'diffuse'";
-  });
-  add_written("1e3 disks", [] { return disks_in_a_box(32); });
-  add_written("1e5 disks", [] { return disks_in_a_box(316); });
+  all.insert(
+      all.end(),
+      {{"stadium section", "stadium", {{"section", "0.5,0,0.5,1"}}},
+       {"stadium timed", "stadium", {{"time", "1000"}}},
+       {"stadium 10 collisions", "stadium", {{"collisions", "10"}}},
+       {"stadium 1000 points", "stadium", {{"sweep", "l=0.5:1.5:1000"}}},
+       {"leaky-stadium escape", "leaky-stadium", {{"observe", "escape"}}},
+       {"lorentz diffusion", "lorentz", {{"observe", "diffusion"}}},
+       {"microcavity far-field", "microcavity", {{"observe", "far-field"}}},
+       {"mushroom portion", "mushroom", {{"start", "0.05,0.3,0.6,0.8"}, {"box", "0.05"}}, portion},
+       {"mushroom chaotic fraction", "mushroom", {}, portion},
+       {.name = "ellipse in a field", .text = [] { return in_field("ellipse"); }},
+       {.name = "diffuse circle",
+        .text =
+            [] {
+              return "[[obstacle]]\ntype = 'circle'\ncenter = [0, 0]\nradius = 1\nsurface = "
+                     "'diffuse'";
+            }},
+       {.name = "1e5 disks", .text = [] { return disks_in_a_box(316); }}});
   return all;
 }
 

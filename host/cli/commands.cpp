@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <csignal>
@@ -49,6 +50,13 @@ int conclude(const Arguments& arguments, const Result& result,
   return result.succeeded() ? 0 : 1;
 }
 
+/// Whether it has arrays that the summary is no substitute for.
+bool has_pictures(const Result& result) {
+  return std::ranges::any_of(result.arrays, [](const Array& array) {
+    return array.axes.front().name != "member" && array.name != "transmission";
+  });
+}
+
 int summarise(const Arguments& arguments, Result (*command)(const Scene&, const Options&)) {
   std::optional<report::Folder> folder;
   std::optional<ProgressLine> progress;
@@ -64,9 +72,9 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
   }
   Result result = command(arguments.scene(), options);
   progress.reset();
-  if (command == run && !result.arrays.empty() && !folder) {
-    result.warnings.emplace_back("histograms are kept only with --out");
-  }
+  if (command == run && !folder &&
+      has_pictures(result.sweep.empty() ? result : result.sweep.front()))
+    result.warnings.emplace_back("histograms and maps are kept only with --out");
   return conclude(arguments, result, folder, true);
 }
 

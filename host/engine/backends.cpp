@@ -29,28 +29,34 @@ std::unique_ptr<Backend> open_gpu(const Options& options) {
   }
 }
 
-bool is_worth_a_gpu(const Job& job) {
-  // Estimates: a context and a kernel take half a second, a core tests two walls a nanosecond, a
-  // start costs as much as ten collisions, and it takes hundreds of GPU threads to match a core.
-  constexpr double kStartUpSeconds = 0.5;
-  const double threads = threads_of(job.options);
+Effort Effort::of(const Job& job) {
+  // An estimate: a start costs as much as ten collisions.
   const auto members = static_cast<double>(job.members);
-  const double tests = members * (job.expected_collisions() + 10) * job.tests_per_collision();
-  return members >= 200 * threads && tests / (2e9 * threads) > kStartUpSeconds;
+  return {members, members * job.expected_collisions(),
+          members * (job.expected_collisions() + 10) * job.tests_per_collision()};
 }
 
-std::unique_ptr<Backend> choose_backend(const Job& job, std::vector<std::string>& warnings) {
-  const Device device = job.options.device.value_or(Device::kAuto);
-  if (device == Device::kGpu) return open_gpu(job.options);
-  if (device == Device::kAuto && !job.options.isa && is_worth_a_gpu(job) &&
+bool is_worth_a_gpu(const Effort& effort, const Options& options) {
+  // Estimates: a context and a kernel take half a second, a core tests two walls a nanosecond, and
+  // it takes hundreds of GPU threads to match a core.
+  constexpr double kStartUpSeconds = 0.5;
+  const double threads = threads_of(options);
+  return effort.members >= 200 * threads && effort.tests / (2e9 * threads) > kStartUpSeconds;
+}
+
+std::unique_ptr<Backend> choose_backend(const Effort& effort, const Options& options,
+                                        std::vector<std::string>& warnings) {
+  const Device device = options.device.value_or(Device::kAuto);
+  if (device == Device::kGpu) return open_gpu(options);
+  if (device == Device::kAuto && !options.isa && is_worth_a_gpu(effort, options) &&
       gpu::survey().suggests_a_gpu()) {
     try {
-      return open_gpu(job.options);
+      return open_gpu(options);
     } catch (const InputError& error) {
       warnings.push_back(std::string("running on the CPU, as ") + error.what());
     }
   }
-  return open_cpu(job.options);
+  return open_cpu(options);
 }
 
 }  // namespace engine

@@ -29,7 +29,15 @@ Options over(Options given, const Options& scene) {
   fill(given.starts, scene.starts);
   fill(given.seed, scene.seed);
   fill(given.precision, scene.precision);
-  fill(given.observe, scene.observe);
+  if (!given.observe) {
+    given.observe = scene.observe.value_or(std::set<Observer>{});
+    if (scene.section) given.observe->insert(Observer::kSection);
+    if (scene.region) given.observe->insert(Observer::kRecurrence);
+  }
+  if (given.section) given.observe->insert(Observer::kSection);
+  if (given.region) given.observe->insert(Observer::kRecurrence);
+  fill(given.section, scene.section);
+  fill(given.region, scene.region);
   fill(given.bins, scene.bins);
   fill(given.box, scene.box);
   fill(given.every, scene.every);
@@ -58,9 +66,8 @@ void set_field(Job& job) {
   const bool single = job.options.precision == Precision::kF32;
   if (std::abs(settings.omega) >
       (single ? billiard::kMostBend<float> : billiard::kMostBend<double>) / 8) {
-    throw InputError(job.scene.omega_where,
-                     std::string("'omega' makes circles too small, beside the table, ") +
-                         (single ? "for f32; use f64" : "for double precision"));
+    throw InputError(job.scene.omega_where, "'omega' makes circles too small, beside the table, " +
+                                                table::remedy(job.geometry.skin));
   }
 }
 
@@ -91,16 +98,38 @@ void set_limits(Job& job) {
   }
 }
 
+/// A member that ends leaves its lane idle for half a burst, and each burst has a fixed cost. Their
+/// sum is least where they are equal. At most 256 legs keep a float's clock accurate to 4e-6.
+int burst_length(const Job& job) {
+  constexpr double kLegsToSettle = 8;
+  if (!job.model.structure.has_way_out()) return 256;
+  return static_cast<int>(
+      std::clamp(std::sqrt(2 * kLegsToSettle * job.collisions_to_escape()), 8.0, 256.0));
+}
+
+/// Displacements are compared at equal times, so a length in collisions becomes one in time.
+void run_for_a_time(Job& job) {
+  Options& options = job.options;
+  const double free_time = static_cast<double>(job.geometry.drawn.mean_free_path()) *
+                           job.length_unit() / job.scene.speed;
+  options.time = static_cast<double>(std::exchange(options.collisions, {}).value()) * free_time;
+}
+
 }  // namespace
 
-Job::Job(std::string command_name, const Scene& source, const Options& given)
-    : command(std::move(command_name)),
-      scene_text(source.text()),
-      scene(scene::describe(source)),
+Job::Job(const Scene& source, const Options& given)
+    : scene(scene::describe(source)),
       options(over(given, scene.defaults)),
       geometry(scene, options.precision == Precision::kF32 ? billiard::kSkin<float>
                                                            : billiard::kSkin<double>) {
   compile(table::Search::kFastest);
+  if (observes(Observer::kDiffusion) && !options.time) run_for_a_time(*this);
+  has_default_starts = !options.starts;
+  has_default_length = !given.collisions && !given.time;
+  arrange();
+}
+
+void Job::arrange() {
   model.structure.stops.at_doors = geometry.door_length > 0;
   if (!options.starts) {
     // Each kind of run starts from the measure that it preserves.
@@ -110,6 +139,7 @@ Job::Job(std::string command_name, const Scene& source, const Options& given)
   set_starts(*this);
   set_field(*this);
   set_limits(*this);
+  model.settings.burst_length = burst_length(*this);
 }
 
 void Job::compile(table::Search search) {
@@ -122,17 +152,13 @@ void Job::compile(table::Search search) {
 
 Start Job::to_scene(const billiard::Ray<double>& ray, double relative_speed,
                     const Vec2<double>& cell) const {
-  const table::Point offset =
-      geometry.cell ? geometry.cell->offset(table::exact(cell)) : table::Point{};
   const Vec2<double> place =
-      convert<double>(geometry.frame.to_scene(table::exact(ray.origin) + offset));
+      convert<double>(geometry.frame.to_scene(table::exact(ray.origin) + geometry.offset_of(cell)));
   const Vec2<double> velocity = relative_speed * slowest_speed * ray.direction;
   return {place.x, place.y, velocity.x, velocity.y};
 }
 
-bool Job::observes(Observer observer) const {
-  return options.observe && options.observe->contains(observer);
-}
+bool Job::observes(Observer observer) const { return options.observe.value().contains(observer); }
 
 double Job::free_path() const {
   // In a strong field, those that collide at all skip along the walls.
@@ -140,13 +166,16 @@ double Job::free_path() const {
                   kPi / std::abs(model.settings.omega));
 }
 
-double Job::expected_collisions() const {
+double Job::collisions_to_escape() const {
   constexpr double kInAnOpenTable = 100;
+  return geometry.is_open() ? kInAnOpenTable
+                            : static_cast<double>(geometry.sealed.perimeter / geometry.door_length);
+}
+
+double Job::expected_collisions() const {
   return std::min({model.settings.max_collisions,
                    model.settings.max_time * (fastest_speed / slowest_speed) / free_path(),
-                   geometry.is_open()
-                       ? kInAnOpenTable
-                       : static_cast<double>(geometry.sealed.perimeter / geometry.door_length)});
+                   collisions_to_escape()});
 }
 
 double Job::tests_per_collision() const {

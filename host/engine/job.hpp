@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-
 #include "carom/carom.hpp"
 #include "host/scene/description.hpp"
 #include "host/table/compile.hpp"
@@ -12,19 +10,21 @@ namespace carom::engine {
 /// A scene and its options, checked and compiled. Commands add their observers to its model.
 struct Job {
   /// Throws InputError.
-  Job(std::string command_name, const Scene& source, const Options& given);
+  Job(const Scene& source, const Options& given);
 
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
-  std::string command;
-  std::string scene_text;
   scene::Description scene;
-  Options options;  ///< Over the scene's own; the precision, seed and starts are always set.
+  Options options;  ///< Over the scene's own; precision, seed, starts and observers are set.
   table::Geometry geometry;
 
   Model model;
   std::vector<std::size_t> face_order;  ///< The index in `geometry` of each of the model's faces.
   u64 members = 0;
   double slowest_speed = 1, fastest_speed = 1;
+  bool has_default_starts = false, has_default_length = false;
+  bool is_swept = false;
+
+  /// Sets the model's starts and limits from the options and the geometry.
+  void arrange();
 
   double length_unit() const { return static_cast<double>(geometry.frame.unit); }
   /// The model counts time by the path of its slowest member.
@@ -33,6 +33,8 @@ struct Job {
   Start to_scene(const billiard::Ray<double>& ray, double relative_speed,
                  const Vec2<double>& cell = {}) const;
   bool observes(Observer observer) const;
+  /// About how many collisions a member would take without a limit: infinite with no way out.
+  double collisions_to_escape() const;
   /// About how many collisions a member takes.
   double expected_collisions() const;
   /// About how many tests of a line or circle a collision costs.

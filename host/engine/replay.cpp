@@ -2,7 +2,8 @@
 
 namespace carom::engine {
 
-Outcome replay(const Job& job, u64 member, const std::function<void(const Leg&)>& on_leg) {
+billiard::Particle<double> replay(const Job& job, u64 member,
+                                  const std::function<void(const Leg&)>& on_leg) {
   return job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     billiard::Particle<double> particle =
         system.template start<Scalar>(static_cast<double>(member));
@@ -20,6 +21,7 @@ Outcome replay(const Job& job, u64 member, const std::function<void(const Leg&)>
              .cell = particle.cell + convert<double>(flight.cell),
              .path_before = particle.path + flight.clock,
              .length = flight.length,
+             .parameter = flight.hit.time,
              .speed = particle.speed,
              .collides = flight.collides,
              .face = &job.geometry.faces[job.face_order[static_cast<std::size_t>(flight.hit.face)]],
@@ -30,15 +32,20 @@ Outcome replay(const Job& job, u64 member, const std::function<void(const Leg&)>
              .sine = flight.sine(walls.layout())});
       });
     }
-    return system.outcome(particle);
+    return particle;
   });
 }
 
-billiard::GivenStart start_of(const Job& job, u64 member) {
+void account(const Job& job, const billiard::Particle<double>& member, Tally& tally) {
+  OwnBins bins{tally.bins.data()};
+  job.model.with_system([&](const auto& system) { system.account(member, bins); });
+}
+
+Start start_of(const Job& job, u64 member) {
   return job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     const billiard::Particle<double> particle =
         system.template start<Scalar>(static_cast<double>(member));
-    return billiard::GivenStart{particle.ray, particle.speed, particle.cell};
+    return job.to_scene(particle.ray, particle.speed, particle.cell);
   });
 }
 

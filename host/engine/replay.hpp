@@ -11,7 +11,8 @@ struct Leg {
   billiard::BentRay<double> to;
   Vec2<double> cell;
   double path_before, length;
-  double speed;  ///< Relative to the slowest member.
+  double parameter;  ///< Of `from`, at its end.
+  double speed;      ///< Relative to the slowest member.
   bool collides;
   const table::Face* face;  ///< Any of its own, on a whole shape.
   double arc_length, sine;
@@ -22,9 +23,14 @@ struct Leg {
 };
 
 /// Runs one member on the calling thread, to the same bits as any back end, and shows its flights.
-Outcome replay(const Job& job, u64 member, const std::function<void(const Leg&)>& on_leg);
+/// Gives the member as it ends.
+billiard::Particle<double> replay(const Job& job, u64 member,
+                                  const std::function<void(const Leg&)>& on_leg);
 
-/// Where a member starts, in table units.
-billiard::GivenStart start_of(const Job& job, u64 member);
+/// Adds a replayed member to the counts and lifetimes of a tally.
+void account(const Job& job, const billiard::Particle<double>& member, Tally& tally);
+
+/// Where a member starts, in the scene's units.
+Start start_of(const Job& job, u64 member);
 
 }  // namespace carom::engine

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "host/engine/backends.hpp"
+#include "host/engine/parallel.hpp"
+#include "host/engine/results.hpp"
 #include "host/engine/starts.hpp"
 
 namespace carom {
@@ -12,122 +13,112 @@ namespace carom {
 std::string_view version() { return CAROM_VERSION; }
 
 namespace engine {
-namespace {
 
-template <class T>
-std::size_t hash_of(const std::vector<T>& values) {
-  return std::hash<std::string_view>{}(
-      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+Session::Session(std::string command, const Scene& scene, const Options& options, Plan plan)
+    : options_(options), points_(scene, options, std::move(plan)) {
+  const Job& job = points_.first();
+  const std::string inputs =
+      fmt::format("{} {} {} {}", version(), command, points_.inputs(), scene.text());
+  provenance_ = {.version = std::string(version()),
+                 .command = std::move(command),
+                 .precision = std::string(name_of(job.options.precision.value())),
+                 .seed = job.options.seed.value(),
+                 .starts = describe_starts(job),
+                 .collisions = job.options.collisions,
+                 .time = job.options.time,
+                 .scene = job.scene.name,
+                 .scene_text = scene.text(),
+                 .parameters = job.scene.parameters,
+                 .doors = job.scene.doors,
+                 .inputs = fmt::format("{:016x}", std::hash<std::string>{}(inputs))};
+  for (const Sweep& sweep : options.sweeps) provenance_.swept.push_back(sweep.parameter);
 }
 
-std::string hash_inputs(const Job& job, const Provenance& known) {
-  const Options& options = job.options;
-  const GridSize bins = options.bins.value_or(GridSize{});
-  std::string text = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {}x{} {} {} {} {} {} {}", known.version, known.command,
-      known.precision, known.seed, known.starts, job.members, known.collisions.value_or(0),
-      known.time.value_or(0), job.slowest_speed, bins.width, bins.height, options.box.value_or(0),
-      options.member.value_or(0), options.every.value_or(0),
-      std::visit([](const auto& words) { return hash_of(words); }, job.model.table),
-      hash_of(job.model.starts), known.scene_text);
-  for (const auto& [name, value] : known.parameters) text += fmt::format(" {}={}", name, value);
-  for (const Observer observer : options.observe.value_or(std::set<Observer>{}))
-    text += name_of(observer);
-  return fmt::format("{:016x}", std::hash<std::string>{}(text));
+void Session::announce(const std::string& device, int rounds) {
+  rounds_ = rounds;
+  provenance_.device = device;
+  if (options_.on_start) options_.on_start(provenance_);
 }
 
-}  // namespace
-
-Session::Session(const Job& job) : job_(job), backend_(choose_backend(job, result_.warnings)) {
-  announce(backend_->name());
+Progress Session::progress() {
+  if (!options_.on_progress) return {};
+  return [this](u64 finished, u64 events) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_report_ < std::chrono::milliseconds(100)) return;
+    last_report_ = now;
+    const Effort& effort = points_.effort();
+    const double by_members = static_cast<double>(members_done_ + finished) / effort.members;
+    const double by_events = static_cast<double>(events_done_ + events) / effort.collisions;
+    // With a way out, the number of collisions to come is only a guess.
+    const double share = points_.first().model.structure.has_way_out()
+                             ? by_members
+                             : std::max(by_members, by_events);
+    options_.on_progress(std::min(share / rounds_, 1.0), events_done_ + events);
+  };
 }
 
-Session::Session(const Job& job, const std::string& device, int rounds)
-    : job_(job), rounds_(rounds) {
-  announce(device);
-}
+std::vector<Tally> Session::run(Backend& backend, std::span<const Job* const> jobs,
+                                const Study& study) {
+  std::vector<Tally> tallies;
+  for (u64 round = 0;; ++round) {
+    std::vector<Task> tasks;
+    std::vector<std::size_t> owners;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      const u64 most = jobs[i]->model.most_members();
+      if (round * most >= jobs[i]->members) continue;
+      tasks.push_back(
+          {&jobs[i]->model, {round * most, std::min(most, jobs[i]->members - round * most)}});
+      owners.push_back(i);
+    }
+    if (tasks.empty()) return tallies;
 
-void Session::announce(const std::string& device) {
-  const Options& options = job_.options;
-  result_.provenance = {.version = std::string(version()),
-                        .command = job_.command,
-                        .device = device,
-                        .precision = std::string(name_of(options.precision.value())),
-                        .seed = options.seed.value(),
-                        .starts = describe_starts(job_),
-                        .collisions = options.collisions,
-                        .time = options.time,
-                        .scene = job_.scene.name,
-                        .scene_text = job_.scene_text,
-                        .parameters = job_.scene.parameters};
-  result_.provenance.inputs = hash_inputs(job_, result_.provenance);
-  if (options.on_start) options.on_start(result_.provenance);
-}
-
-Tally Session::run(Backend& backend, const MemberRange& members) {
-  const double all_members = static_cast<double>(job_.members) * rounds_;
-  const double all_events = all_members * job_.expected_collisions();
-  Progress progress;
-  if (job_.options.on_progress) {
-    progress = [&](u64 finished, u64 events) {
-      const auto now = std::chrono::steady_clock::now();
-      if (now - last_report_ < std::chrono::milliseconds(100)) return;
-      last_report_ = now;
-      const double by_members = static_cast<double>(members_done_ + finished) / all_members;
-      const double by_events = static_cast<double>(events_done_ + events) / all_events;
-      // With a way out, the number of collisions to come is only a guess.
-      const double share =
-          job_.model.structure.has_way_out() ? by_members : std::max(by_members, by_events);
-      job_.options.on_progress(std::min(share, 1.0), events_done_ + events);
-    };
+    std::vector<Tally> parts = backend.run_all(tasks, progress());
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      members_done_ += tasks[i].members.count;
+      events_done_ += parts[i].counts().events;
+      if (study.condense) study.condense(*jobs[owners[i]], tasks[i].members, parts[i]);
+      if (round == 0) {
+        tallies.push_back(std::move(parts[i]));
+      } else {
+        tallies[owners[i]].append(*tasks[i].model, parts[i]);
+      }
+    }
   }
-  Tally tally = backend.run(job_.model, members, progress);
-  members_done_ += members.count;
-  events_done_ += tally.totals.counts.events;
-  return tally;
 }
 
-Result Session::finish(const Counts& counts) {
-  result_.counts = {.members = counts.finished(),
-                    .collisions = counts.events,
-                    .completed = counts[Fate::kCompleted],
-                    .escaped = counts[Fate::kEscaped],
-                    .capped = counts[Fate::kCapped] + counts[Fate::kEndless],
-                    .pinned = counts[Fate::kPinned],
-                    .lost = counts[Fate::kLost],
-                    .frozen = counts[Fate::kFrozen],
-                    .corners = counts.corners};
-  result_.digest = fmt::format("{:016x}", counts.digest);
-  if (const u64 failed = counts[Fate::kLost] + counts[Fate::kFrozen]; failed != 0) {
-    result_.warnings.push_back(
-        fmt::format("{} members were lost or froze, and are left out of the estimates; this is a "
-                    "fault in carom",
-                    failed));
-  }
-  if (counts[Fate::kCapped] != 0 && !job_.model.structure.has_way_out()) {
-    result_.warnings.push_back(
-        fmt::format("{} members were stopped after {:.3g} collisions, before their time was up; "
-                    "give --collisions to allow more",
-                    counts[Fate::kCapped], job_.model.settings.max_collisions));
-  }
-  if (const auto bias = static_cast<double>(job_.geometry.sealing_bias()); bias > 1e-3) {
-    result_.warnings.push_back(
-        fmt::format("gaps too narrow for this precision were closed, which lengthens the mean free "
-                    "time by {:.2g}%",
-                    100 * bias));
-  }
-  if (counts[Fate::kEndless] != 0) {
-    result_.warnings.push_back(
-        fmt::format("{} of the members flew a length of {:.3g} down a corridor without a "
-                    "collision; they count as "
-                    "capped and left out of the estimates, and --time would follow them further",
-                    counts[Fate::kEndless], job_.model.settings.max_flight * job_.length_unit()));
-  }
-  if (counts[Fate::kPinned] == counts.finished())
-    result_.warnings.emplace_back("every orbit is pinned: it circles for ever without a collision");
-  result_.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - job_.began).count();
-  return std::move(result_);
+Result Session::finish(std::vector<Result> results) {
+  Result result = provenance_.swept.empty() ? std::move(results.front())
+                                            : gather(std::move(results), provenance_.swept);
+  provenance_.parameters = std::move(result.provenance.parameters);
+  result.provenance = std::move(provenance_);
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  return result;
+}
+
+Result conduct(std::string command, const Scene& scene, const Options& options,
+               const Study& study) {
+  Session session(std::move(command), scene, options, study.plan);
+  const Points& points = session.points();
+  std::vector<std::string> warnings;
+  const std::unique_ptr<Backend> backend =
+      choose_backend(points.effort(), points.first().options, warnings);
+  session.announce(backend->name());
+
+  std::vector<Result> results;
+  points.for_each_batch([&](const Batch& batch) {
+    std::vector<const Job*> jobs(batch.size());
+    std::ranges::transform(batch, jobs.begin(), [](const auto& job) { return job.get(); });
+    const std::vector<Tally> tallies = session.run(*backend, jobs, study);
+    const std::size_t first = results.size();
+    results.resize(first + jobs.size());
+    in_parallel(jobs.size(), threads_of(points.first().options), [&](std::size_t i) {
+      results[first + i] = result_of(*jobs[i], tallies[i].counts());
+      study.collect(*jobs[i], tallies[i], results[first + i]);
+    });
+  });
+  Result result = session.finish(std::move(results));
+  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
+  return result;
 }
 
 }  // namespace engine

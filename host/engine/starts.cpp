@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "host/engine/overloaded.hpp"
 #include "host/io/columns.hpp"
 #include "host/io/suggest.hpp"
 #include "host/table/atlas.hpp"
@@ -23,13 +24,6 @@ constexpr double kWidestSpeedRatio = 1e9;
 constexpr Exact kFarthestStart = 1e6;
 /// Cells are counted in doubles.
 constexpr Exact kFarthestCell = 1e15;
-
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
 
 /// A start in table units, or why it cannot be one.
 template <class Scalar>
@@ -125,7 +119,7 @@ void set_from_file(Job& job, const std::filesystem::path& path) {
     throw InputError(
         {"--starts"},
         fmt::format("'{}' is no file and no kind of start{}", path.string(),
-                    io::did_you_mean(path.string(), {"uniform", "boundary", "grid:WxH"})));
+                    io::did_you_mean(path.string(), {"uniform", "boundary", "door", "grid:WxH"})));
   }
   const io::Rows rows = io::read_columns(path, {"x", "y", "vx", "vy"});
   set_listed(job, rows.values, [&](std::size_t row) { return rows.where(row); });
@@ -143,11 +137,40 @@ void set_grid(Job& job, const GridSize& size) {
                                     static_cast<double>(size.height)};
 }
 
+void set_doors(Job& job, const std::optional<std::string>& name) {
+  const std::vector<std::string>& names = job.scene.doors;
+  if (name && !names.empty() && std::ranges::find(names, *name) == names.end())
+    throw InputError({"--starts"}, io::unknown("door", *name, names));
+  std::vector<const table::Face*> faces;
+  Exact total = 0;
+  for (const table::Face& face : job.geometry.faces) {
+    if (face.door == 0 || face.is_image || face.borrows_arc || face.is_bridge()) continue;
+    if (name && names[face.door - 1] != *name) continue;
+    faces.push_back(&face);
+    total += face.curve.length();
+  }
+  if (faces.empty()) throw InputError({"--starts"}, "the table has no such door to start from");
+
+  std::vector<double> ends;
+  std::vector<billiard::DoorFace> records;
+  Exact before = 0;
+  for (const table::Face* face : faces) {
+    records.push_back({static_cast<double>(min(face->arc_at_from, face->arc_at_to()) - before),
+                       static_cast<double>(total), static_cast<double>(face->door)});
+    before += face->curve.length();
+    ends.push_back(static_cast<double>(before / total));
+  }
+  job.model.structure.starts = StartKind::kDoor;
+  job.model.settings.starts.door_ends = job.model.place_ladder(ends);
+  job.model.settings.starts.door_faces = job.model.place_numbers(records);
+}
+
 }  // namespace
 
 bool is_drawn(const Starts& starts) {
   return std::holds_alternative<UniformStarts>(starts) ||
-         std::holds_alternative<BoundaryStarts>(starts);
+         std::holds_alternative<BoundaryStarts>(starts) ||
+         std::holds_alternative<DoorStarts>(starts);
 }
 
 void set_starts(Job& job) {
@@ -168,6 +191,7 @@ void set_starts(Job& job) {
           [&](const UniformStarts&) { kind = StartKind::kUniform; },
           [&](const BoundaryStarts&) { kind = StartKind::kBoundary; },
           [&](const GridStarts& grid) { set_grid(job, grid.size); },
+          [&](const DoorStarts& door) { set_doors(job, door.name); },
           [&](const FileStarts& file) { set_from_file(job, file.path); },
           [&](const ListedStarts& listed) {
             set_listed(
@@ -184,20 +208,22 @@ void set_starts(Job& job) {
 }
 
 std::string describe_starts(const Job& job) {
-  return std::visit(Overloaded{
-                        [](const UniformStarts&) -> std::string { return "uniform"; },
-                        [](const BoundaryStarts&) -> std::string { return "boundary"; },
-                        [](const GridStarts& grid) {
-                          return fmt::format("grid:{}x{}", grid.size.width, grid.size.height);
-                        },
-                        [](const FileStarts& file) { return file.path.string(); },
-                        [](const ListedStarts&) -> std::string { return "listed"; },
-                        [&](const SingleStart& single) {
-                          return fmt::format("{}{}", fmt::join(single.start, ","),
-                                             job.members > 1 ? " and its neighbours" : "");
-                        },
-                    },
-                    job.options.starts.value());
+  return std::visit(
+      Overloaded{
+          [](const UniformStarts&) -> std::string { return "uniform"; },
+          [](const BoundaryStarts&) -> std::string { return "boundary"; },
+          [](const GridStarts& grid) {
+            return fmt::format("grid:{}x{}", grid.size.width, grid.size.height);
+          },
+          [](const DoorStarts& door) { return door.name ? "door:" + *door.name : "door"; },
+          [](const FileStarts& file) { return file.path.string(); },
+          [](const ListedStarts&) -> std::string { return "listed"; },
+          [&](const SingleStart& single) {
+            return fmt::format("{}{}", fmt::join(single.start, ","),
+                               job.members > 1 ? " and its neighbours" : "");
+          },
+      },
+      job.options.starts.value());
 }
 
 }  // namespace carom::engine

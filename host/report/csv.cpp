@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <iomanip>
 #include <span>
+#include <sstream>
 
 namespace carom::report {
 namespace {
@@ -22,10 +25,20 @@ void write_row(std::ostream& out, std::span<const double> numbers) {
   out.write(row.data(), static_cast<std::streamsize>(row.size()));
 }
 
+/// The name of a door may hold commas and quotes.
+std::string as_cell(const std::string& text) {
+  if (text.find_first_of(",\"") == std::string::npos) return text;
+  std::ostringstream cell;
+  cell << std::quoted(text, '"', '"');
+  return cell.str();
+}
+
 }  // namespace
 
 void write_csv(std::ostream& out, const Sheet& sheet) {
-  out << fmt::format("{}\n", fmt::join(sheet.columns, ","));
+  std::vector<std::string> header(sheet.columns.size());
+  std::ranges::transform(sheet.columns, header.begin(), as_cell);
+  out << fmt::format("{}\n", fmt::join(header, ","));
   for (const std::vector<double>& row : sheet.rows) write_row(out, row);
 }
 

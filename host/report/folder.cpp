@@ -1,5 +1,6 @@
 #include "host/report/folder.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -9,6 +10,7 @@
 #include "host/io/npy.hpp"
 #include "host/report/csv.hpp"
 #include "host/report/json.hpp"
+#include "host/report/sweep.hpp"
 
 namespace carom::report {
 namespace {
@@ -18,7 +20,8 @@ constexpr std::uintmax_t kLargestSummary = std::uintmax_t{4} << 30;
 
 template <class T>
 void write_npy(Draft& file, const std::vector<std::size_t>& shape, const std::vector<T>& values) {
-  const std::string_view integer = sizeof(T) == 1 ? "|b1" : "<u8";
+  constexpr std::string_view kWhole = std::is_signed_v<T> ? "<i4" : "<u8";
+  const std::string_view integer = sizeof(T) == 1 ? "|b1" : kWhole;
   file.stream() << io::npy_header(std::is_floating_point_v<T> ? "<f8" : integer, shape);
   file.stream().write(reinterpret_cast<const char*>(values.data()),
                       static_cast<std::streamsize>(values.size() * sizeof(T)));
@@ -27,6 +30,7 @@ void write_npy(Draft& file, const std::vector<std::size_t>& shape, const std::ve
 
 }  // namespace
 
+std::string folder_of_point(std::size_t index) { return fmt::format("points/{}/", index); }
 std::string file_of(const Array& array) { return array.name + ".npy"; }
 std::string file_of(const Array& array, const Axis& axis) {
   return array.name + "." + axis.name + ".npy";
@@ -74,17 +78,27 @@ std::unique_ptr<Draft> Folder::draft(const std::string& name) const {
   return std::make_unique<Draft>(file);
 }
 
-void Folder::save(const Result& result) const {
+void Folder::save_arrays(const Result& result, const std::string& folder) const {
+  if (!result.arrays.empty()) std::filesystem::create_directories(path_ / folder);
   for (const Array& array : result.arrays) {
     std::vector<std::size_t> shape;
     for (const Axis& axis : array.axes) {
-      write_npy(*draft(file_of(array, axis)), {axis.edges.size()}, axis.edges);
+      write_npy(*draft(folder + file_of(array, axis)), {axis.edges.size()}, axis.edges);
       shape.push_back(axis.edges.size() - 1);
     }
-    std::visit([&](const auto& values) { write_npy(*draft(file_of(array)), shape, values); },
-               array.values);
+    std::visit(
+        [&](const auto& values) { write_npy(*draft(folder + file_of(array)), shape, values); },
+        array.values);
   }
-  for (const Sheet& sheet : result.sheets) {
+}
+
+void Folder::save(const Result& result) const {
+  save_arrays(result, "");
+  for (std::size_t i = 0; i < result.sweep.size(); ++i)
+    save_arrays(result.sweep[i], folder_of_point(i));
+  const std::vector<Sheet> of_sweep =
+      result.sweep.empty() ? std::vector<Sheet>{} : sheets_of_sweep(result);
+  for (const Sheet& sheet : result.sweep.empty() ? result.sheets : of_sweep) {
     const auto file = draft(sheet.name + ".csv");
     write_csv(file->stream(), sheet);
     file->publish();

@@ -8,6 +8,8 @@
 
 namespace carom::report {
 
+/// Where the arrays of a sweep's point lie, with a closing slash.
+std::string folder_of_point(std::size_t index);
 std::string file_of(const Array& array);
 std::string file_of(const Array& array, const Axis& axis);
 
@@ -41,6 +43,8 @@ class Folder {
   void save(const Result& result) const;
 
  private:
+  void save_arrays(const Result& result, const std::string& folder) const;
+
   std::filesystem::path path_;
   bool holds_this_run_ = false;
 };

@@ -30,16 +30,16 @@ Json json_of(const Estimate& estimate) {
   return json;
 }
 
-Json json_of(const Array& array) {
+Json json_of(const Array& array, const std::string& folder) {
   Json axes = Json::array();
   for (const Axis& axis : array.axes) {
     axes.push_back({{"name", axis.name},
                     {"bins", axis.edges.size() - 1},
                     {"from", axis.edges.front()},
                     {"to", axis.edges.back()},
-                    {"file", file_of(array, axis)}});
+                    {"file", folder + file_of(array, axis)}});
   }
-  return {{"file", file_of(array)}, {"unit", array.unit}, {"axes", axes}};
+  return {{"file", folder + file_of(array)}, {"unit", array.unit}, {"axes", axes}};
 }
 
 Json json_of(const Sheet& sheet) {
@@ -65,17 +65,19 @@ Json json_of(const Provenance& from) {
           {"time", or_null(from.time)},
           {"scene", from.scene},
           {"parameters", from.parameters},
+          {"swept", from.swept},
+          {"doors", from.doors},
           {"scene_text", from.scene_text},
           {"inputs", from.inputs}};
 }
 
-}  // namespace
-
-std::string as_json(const Result& result) {
-  Json json{{"format", kFormat}, {"counts", json_of(result.counts)}, {"results", Json::object()}};
+/// Adds what a point of a sweep has, too.
+void add_findings(Json& json, const Result& result, const std::string& folder) {
+  json["counts"] = json_of(result.counts);
+  json["results"] = Json::object();
   for (const Estimate& estimate : result.estimates)
     json["results"][estimate.name] = json_of(estimate);
-  for (const Array& array : result.arrays) json["arrays"][array.name] = json_of(array);
+  for (const Array& array : result.arrays) json["arrays"][array.name] = json_of(array, folder);
   for (const Sheet& sheet : result.sheets) json[sheet.name] = json_of(sheet);
   for (const Check& check : result.checks) {
     json["checks"].push_back(
@@ -83,6 +85,18 @@ std::string as_json(const Result& result) {
   }
   json["warnings"] = result.warnings;
   json["digest"] = result.digest;
+}
+
+}  // namespace
+
+std::string as_json(const Result& result) {
+  Json json{{"format", kFormat}};
+  add_findings(json, result, "");
+  for (std::size_t i = 0; i < result.sweep.size(); ++i) {
+    Json& point = json["sweep"].emplace_back();
+    point["parameters"] = result.sweep[i].provenance.parameters;
+    add_findings(point, result.sweep[i], folder_of_point(i));
+  }
   json["timing"] = {
       {"seconds", result.seconds},
       {"collisions_per_second", static_cast<double>(result.counts.collisions) / result.seconds}};

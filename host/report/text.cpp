@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+
+#include "host/report/sweep.hpp"
 
 namespace carom::report {
 namespace {
@@ -43,23 +46,78 @@ void add_counts(std::string& text, const MemberCounts& counts) {
   line(text, "{:<12}{} ({} in corners)", "collisions", counts.collisions, counts.corners);
 }
 
-void add_sheet(std::string& text, const Sheet& sheet, std::size_t most_rows) {
-  const auto width = [&](std::size_t column) {
-    return std::max<std::size_t>(sheet.columns[column].size(), 11) + 2;
-  };
-  text += '\n';
-  for (std::size_t i = 0; i < sheet.columns.size(); ++i)
-    text += fmt::format("{:>{}}", sheet.columns[i], width(i));
-  for (std::size_t row = 0; row < std::min(sheet.rows.size(), most_rows); ++row) {
+/// Of a curve, about so many rows are shown.
+constexpr std::size_t kRowsOfACurve = 12;
+
+using Cells = std::vector<std::vector<std::string>>;
+
+void add_table(std::string& text, const Cells& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      // A character may take several bytes.
+      const auto characters =
+          std::ranges::count_if(row[i], [](char c) { return (c & 0xC0) != 0x80; });
+      widths[i] = std::max(widths[i], static_cast<std::size_t>(characters));
+    }
+  }
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
     text += '\n';
-    for (std::size_t i = 0; i < sheet.columns.size(); ++i) {
-      const double value = sheet.rows[row][i];
-      text += fmt::format("{:>{}.{}g}", value, width(i), value == std::round(value) ? 11 : 6);
+  }
+}
+
+void add_sheet(std::string& text, const Sheet& sheet, std::size_t most_rows) {
+  const std::size_t size = sheet.rows.size();
+  const std::size_t step = sheet.is_curve ? size / kRowsOfACurve + 1 : 1;
+  Cells rows{sheet.columns};
+  for (std::size_t i = (size - 1) % step; i < size && rows.size() <= most_rows; i += step) {
+    std::vector<std::string>& row = rows.emplace_back();
+    for (const double value : sheet.rows[i])
+      row.push_back(fmt::format("{:.{}g}", value, value == std::round(value) ? 15 : 6));
+  }
+  if (rows.size() <= size) {
+    line(text, "\n{0}: {1} of {2} rows; --out writes all to {0}.csv", sheet.name, rows.size() - 1,
+         size);
+  } else {
+    line(text, "\n{}", sheet.name);
+  }
+  add_table(text, rows);
+}
+
+/// The table of points, and then the unit of each estimate, with its first note.
+void add_sweep(std::string& text, const Result& sweep, std::size_t most_rows) {
+  const std::vector<std::string> names = estimate_names(sweep);
+  Cells rows{sweep.provenance.swept};
+  rows.front().insert(rows.front().end(), names.begin(), names.end());
+  for (const Result& point :
+       std::span(sweep.sweep).first(std::min(sweep.sweep.size(), most_rows))) {
+    std::vector<std::string>& row = rows.emplace_back();
+    for (const std::string& name : sweep.provenance.swept)
+      row.push_back(fmt::format("{:.12g}", point.provenance.parameters.at(name)));
+    for (const std::string& name : names) {
+      const Estimate* estimate = find_estimate(point, name);
+      row.push_back(estimate != nullptr ? value_of(*estimate) : "-");
     }
   }
   text += '\n';
-  if (sheet.rows.size() > most_rows)
-    line(text, "  ... all {} rows are in {}.csv", sheet.rows.size(), sheet.name);
+  add_table(text, rows);
+  if (sweep.sweep.size() > most_rows)
+    line(text, "  ... all {} points are in sweep.csv", sweep.sweep.size());
+
+  text += '\n';
+  for (const std::string& name : names) {
+    const Estimate* shown = nullptr;
+    bool is_common = true;
+    for (const Result& point : sweep.sweep) {
+      const Estimate* own = find_estimate(point, name);
+      if (own == nullptr) continue;
+      is_common = is_common && (shown == nullptr || own->note == shown->note);
+      if (shown == nullptr || shown->note.empty()) shown = own;
+    }
+    line(text, "{:<27} {:<13} {}{}", name, shown->unit,
+         is_common ? "" : "at one point: ", shown->note);
+  }
 }
 
 }  // namespace
@@ -72,11 +130,15 @@ std::string as_text(const Result& result, std::size_t most_rows) {
     parameters += fmt::format(" {}={:g}", name, value);
   line(text, "{:<12}{} {}", "scene", from.scene, parameters);
   line(text, "{:<12}{}", "starts", starts_with_measure(from.starts));
+  if (from.doors.size() > 1)
+    line(text, "{:<12}{} (numbered from 1)", "doors", fmt::join(from.doors, ", "));
   add_counts(text, result.counts);
+  if (!result.sweep.empty()) add_sweep(text, result, most_rows);
 
   if (!result.estimates.empty()) text += '\n';
   for (const Estimate& estimate : result.estimates) {
-    line(text, "{:<28}{:<24}{}", estimate.name, value_of(estimate), estimate.note);
+    line(text, "{:<27} {:<23} {:<13} {}", estimate.name, value_of(estimate), estimate.unit,
+         estimate.note);
   }
   for (const Sheet& sheet : result.sheets) add_sheet(text, sheet, most_rows);
   if (!result.checks.empty()) text += '\n';

@@ -112,7 +112,7 @@ struct Description {
   std::vector<Obstacle> obstacles;
   std::vector<Surface> surfaces;
   std::vector<Opening> openings;
-  std::vector<std::string> doors;  ///< Their names. Doors without one share the empty name.
+  std::vector<std::string> doors;  ///< Their names.
   std::optional<Located<Vec2<double>>> inside;
   std::optional<Located<Basis>> lattice;  ///< Its vectors are not parallel.
   double index = 1;                       ///< Outside all refracting outlines.

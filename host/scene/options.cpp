@@ -1,9 +1,13 @@
 #include "carom/options.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
+#include "host/formula/formula.hpp"
 #include "host/io/cells.hpp"
 #include "host/io/choice.hpp"
 #include "host/io/text.hpp"
@@ -30,6 +34,10 @@ constexpr auto kObservers = std::to_array<io::Choice<Observer>>({
     {"flight-times", Observer::kFlightTimes},
     {"lyapunov", Observer::kLyapunov},
     {"escape", Observer::kEscape},
+    {"far-field", Observer::kFarField},
+    {"recurrence", Observer::kRecurrence},
+    {"section", Observer::kSection},
+    {"diffusion", Observer::kDiffusion},
 });
 
 /// The text given for one option.
@@ -84,17 +92,21 @@ GridSize bins(const Argument& argument) {
   argument.refuse("WxH or N, with 1 to " + std::to_string(kMaxBins) + " bins in all");
 }
 
-Starts single_start(const Argument& argument) {
-  const std::string expected = "four finite numbers, x,y,vx,vy";
-  const io::Cells cells = io::cells_of(argument.text, ',');
-  Start start{};
-  if (cells.size() != start.size()) argument.refuse(expected);
-  for (std::size_t i = 0; i < start.size(); ++i) {
-    const std::optional<double> number = io::parse_finite(cells[i]);
-    if (!number) argument.refuse(expected);
-    start[i] = *number;
+/// None, unless all are finite.
+std::vector<double> parse_numbers(std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view cell : io::cells_of(text, ',')) {
+    const std::optional<double> number = io::parse_finite(cell);
+    if (!number) return {};
+    numbers.push_back(*number);
   }
-  return SingleStart{start, argument.where};
+  return numbers;
+}
+
+Starts single_start(const Argument& argument) {
+  const std::vector<double> n = parse_numbers(argument.text);
+  if (n.size() != 4) argument.refuse("four finite numbers, x,y,vx,vy");
+  return SingleStart{{n[0], n[1], n[2], n[3]}, argument.where};
 }
 
 Starts many_starts(const Argument& argument) {
@@ -102,13 +114,65 @@ Starts many_starts(const Argument& argument) {
   const std::string_view text = argument.text;
   if (text == "uniform") return UniformStarts{};
   if (text == "boundary") return BoundaryStarts{};
+  if (text == "door") return DoorStarts{};
+  if (text.starts_with("door:")) return DoorStarts{std::string(text.substr(text.find(':') + 1))};
   if (text.starts_with(kGridPrefix)) {
     if (const auto size = parse_grid(text.substr(kGridPrefix.size()), kMaxCount))
       return GridStarts{*size};
     argument.refuse("grid:WxH, with 1 to 1e15 points in all");
   }
-  if (text.empty()) argument.refuse("uniform, boundary, grid:WxH or a file");
+  if (text.empty()) argument.refuse("uniform, boundary, door, grid:WxH or a file");
   return FileStarts{text};
+}
+
+SectionLine section(const Argument& argument) {
+  const std::vector<double> n = parse_numbers(argument.text);
+  if (n.size() != 4 || (n[0] == n[2] && n[1] == n[3]))
+    argument.refuse("two different points, x0,y0,x1,y1");
+  return {{n[0], n[1]}, {n[2], n[3]}};
+}
+
+Region region(const Argument& argument) {
+  const std::string_view kind = io::trim(argument.text.substr(0, argument.text.find(':')));
+  const std::vector<double> n = parse_numbers(argument.text.substr(argument.text.find(':') + 1));
+  if (kind == "disk" && n.size() == 3) return DiskRegion{{n[0], n[1]}, n[2]};
+  if (kind == "box" && n.size() == 4) return BoxRegion{{n[0], n[1]}, {n[2], n[3]}};
+  if (kind == "boundary" && n.size() == 2) return BoundaryRegion{{n[0], n[1]}};
+  if (kind == "boundary" && n.size() == 4) return BoundaryRegion{{n[0], n[1]}, {n[2], n[3]}};
+  argument.refuse("boundary:s0,s1, boundary:s0,s1,sin0,sin1, disk:x,y,r or box:x0,y0,x1,y1");
+}
+
+/// Values that are decimals but for rounding become them: 0.3, and not 0.30000000000000004.
+std::vector<double> evenly_spaced(long double from, long double to, std::size_t count) {
+  std::vector<double> values{static_cast<double>(from)};
+  const long double rounding = 0x1p-52L * std::max(std::abs(from), std::abs(to));
+  for (std::size_t i = 1; i + 1 < count; ++i) {
+    const long double value = std::lerp(from, to, static_cast<long double>(i) / (count - 1));
+    const double decimal =
+        std::abs(value) < rounding ? 0 : std::stod(fmt::format("{:.14g}", value));
+    values.push_back(std::abs(decimal - value) < rounding ? decimal : static_cast<double>(value));
+  }
+  if (count > 1) values.push_back(static_cast<double>(to));
+  return values;
+}
+
+void add_sweep(Options& options, const Argument& argument) {
+  const std::size_t equals = argument.text.find('=');
+  const std::string_view range = argument.text.substr(equals + 1);
+  const io::Cells parts = io::cells_of(range, ':');
+  Sweep sweep{std::string(io::trim(argument.text.substr(0, equals))), parse_numbers(range)};
+  const auto end = [&](std::string_view text) {
+    const double value = formula::evaluate(formula::parse(text, {}, argument.where), {});
+    if (!std::isfinite(value)) argument.refuse("a range with finite ends");
+    return value;
+  };
+  if (const auto count = parse_whole(parts.back(), 1, kMaxSweepPoints); count && parts.size() == 3)
+    sweep.values = evenly_spaced(end(parts[0]), end(parts[1]), *count);
+  if (equals == std::string_view::npos || sweep.values.empty()) {
+    argument.refuse(
+        fmt::format("name=from:to:count, with a count of 1 to {}, or name=a,b,c", kMaxSweepPoints));
+  }
+  options.sweeps.push_back(std::move(sweep));
 }
 
 using Setter = void (*)(Options& options, const Argument& argument);
@@ -145,6 +209,9 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"precision", assign<&Options::precision, one_of<kPrecisions>>},
     {"observe", add_observers},
     {"bins", assign<&Options::bins, bins>},
+    {"section", assign<&Options::section, section>},
+    {"region", assign<&Options::region, region>},
+    {"sweep", add_sweep},
     {"box", assign<&Options::box, positive>},
     {"member", assign<&Options::member, whole<0, kMaxCount>>},
     {"every", assign<&Options::every, positive>},

@@ -54,6 +54,8 @@ constexpr auto kSpellings = std::to_array<io::Choice<Spelling>>({
     {"precision", word},
     {"observe", comma_list<word>},
     {"bins", grid_size},
+    {"section", comma_list<number>},
+    {"region", word},
     {"box", number},
     {"every", number},
     {"device", word},

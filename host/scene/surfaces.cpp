@@ -25,9 +25,9 @@ Law chosen_law(const Value& obstacle, const char* key,
   return word != nullptr ? io::choose(key, word->text(), laws, word->where) : laws.front().meaning;
 }
 
-/// Doors of one name are one door.
+/// Doors of one name are one door. Each of the others is named after its number.
 std::size_t door_of(const Value& table, Description& scene) {
-  std::string name;
+  std::string name = fmt::format("door{}", scene.doors.size() + 1);
   if (const Value* given = table.find("name")) {
     name = given->text();
     if (name.empty() || name.size() > kLongestName ||
@@ -37,7 +37,9 @@ std::size_t door_of(const Value& table, Description& scene) {
   const auto known =
       static_cast<std::size_t>(std::ranges::find(scene.doors, name) - scene.doors.begin());
   if (known == kMaxDoors)
-    throw InputError(table.where, fmt::format("more door names than the limit of {}", kMaxDoors));
+    throw InputError(
+        table.where,
+        fmt::format("more doors than the limit of {}; those of one name count as one", kMaxDoors));
   if (known == scene.doors.size()) scene.doors.push_back(name);
   return known + 1;
 }

@@ -11,6 +11,7 @@ namespace {
 
 /// From about so many faces on, one lane's walk through a grid beats all lanes' scan.
 constexpr std::size_t kMostScanned = 128;
+constexpr std::size_t kMostDoorways = 4;
 constexpr Exact kCellsPerFace = 0.6L;
 /// A flight on a circle of this many table sizes, or more, leaves an open table for good.
 constexpr Exact kWidestReturn = 4;
@@ -36,6 +37,7 @@ class Compiler {
                        });
     append_surroundings();
     append_shapes();
+    append_doorways();
     layout_.hot_words = static_cast<int>(words_.size());
     append_patches();
     append_seams();
@@ -79,6 +81,25 @@ class Compiler {
       words_.insert(words_.end(), kind.words.begin(), kind.words.end());
       order_.insert(order_.end(), kind.faces.begin(), kind.faces.end());
     }
+  }
+
+  /// A disk for each door's faces, or one for all where they are many.
+  void append_doorways() {
+    std::map<std::size_t, Box> boxes;
+    for (const Face& face : geometry_.faces) {
+      if (face.door == 0) continue;
+      const Box box = face.curve.bounds();
+      Box& all =
+          boxes.try_emplace(scene_.doors.size() > kMostDoorways ? 0 : face.door, box).first->second;
+      all = all.with(box);
+    }
+    std::vector<billiard::Doorway<Scalar>> doorways;
+    for (const auto& [door, box] : boxes) {
+      // A grazing hit may lie as far as √τ beyond a face's end.
+      const Exact radius = distance(box.low, box.high) / 2 + 4 * sqrt(geometry_.skin);
+      doorways.push_back({convert<Scalar>(box.middle()), static_cast<Scalar>(radius * radius)});
+    }
+    layout_.doorways = append_section(words_, doorways);
   }
 
   /// A straight face of a whole shape becomes a patch too, so that its faces stay together.

@@ -59,10 +59,6 @@ Box bounds_of(const std::vector<Face>& faces) {
   return box;
 }
 
-std::string remedy(Exact skin) {
-  return skin == billiard::kSkin<float> ? "for f32; use f64" : "for double precision";
-}
-
 /// Nearly flat arcs make the table small in table units, since their whole circles must fit.
 void refuse_flat_arcs(const scene::Description& scene, const Drawing& drawing, Exact skin) {
   if (drawing.frame.size >= 16 * kLeastFreePath * skin) return;
@@ -95,6 +91,10 @@ void refuse_small_circles(const scene::Description& scene, const Drawing& drawin
 }
 
 }  // namespace
+
+std::string remedy(Exact skin) {
+  return skin == billiard::kSkin<float> ? "for f32; use f64" : "for double precision";
+}
 
 Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(skin_depth) {
   const Drawing drawing = draw(scene, skin);

@@ -44,6 +44,13 @@ struct Geometry {
   /// The share by which cutting off the narrowest gaps lengthens the mean free path.
   Exact sealing_bias() const { return drawn.perimeter / sealed.perimeter - 1; }
   bool is_open() const { return surroundings >= Surroundings::kOpen; }
+  /// What unfolds a position from one of a lattice's cells.
+  Point offset_of(const Vec2<double>& steps) const {
+    return cell ? cell->offset(exact(steps)) : Point{};
+  }
 };
+
+/// The end of a message that says what is too fine for a skin.
+std::string remedy(Exact skin);
 
 }  // namespace carom::table

@@ -14,13 +14,13 @@ namespace carom {
 
 std::string_view version();
 
-/// Advances an ensemble, and gives its statistics and histograms.
+/// Advances an ensemble, and gives its statistics and those of its observers.
 Result run(const Scene& scene, const Options& options = {});
 
 /// A collision, with the velocity after it, or a sample in flight.
 struct TraceRow {
   double t, x, y, vx, vy;
-  int obstacle;  ///< −1 in flight, where the two that follow are NaN.
+  int obstacle;  ///< −1 in flight, where the two that follow are on the section, or NaN.
   double arc_length, sin_phi;
 };
 
@@ -28,8 +28,9 @@ struct TraceRow {
 Result trace(const Scene& scene, const Options& options,
              const std::function<void(const TraceRow&)>& on_row);
 
-/// The share of the boundary map, and of the flow, that an orbit visits.
-Result portion(const Scene& scene, const Options& options);
+/// The share of the boundary map, and of the flow, that an orbit visits or, without one, that is
+/// chaotic.
+Result portion(const Scene& scene, const Options& options = {});
 
 /// Checks the back ends against each other, the wide-precision reference, and closed forms.
 Result validate(const Scene& scene, const Options& options = {});

@@ -19,7 +19,17 @@ namespace carom {
 enum class Precision : std::uint8_t { kF64, kF32 };
 enum class Device : std::uint8_t { kAuto, kCpu, kGpu };
 enum class Isa : std::uint8_t { kPortable, kAvx2, kAvx512 };
-enum class Observer : std::uint8_t { kBoundaryMap, kDensity, kFlightTimes, kLyapunov, kEscape };
+enum class Observer : std::uint8_t {
+  kBoundaryMap,
+  kDensity,
+  kFlightTimes,
+  kLyapunov,
+  kEscape,
+  kFarField,
+  kRecurrence,
+  kSection,
+  kDiffusion,
+};
 
 /// x, y, vx, vy.
 using Start = std::array<double, 4>;
@@ -37,6 +47,10 @@ struct BoundaryStarts {};
 struct GridStarts {
   GridSize size;
 };
+/// The boundary's measure on the door of this name, or on all doors, heading inwards.
+struct DoorStarts {
+  std::optional<std::string> name;
+};
 /// One member for each row of a CSV or .npy file.
 struct FileStarts {
   std::filesystem::path path;
@@ -50,8 +64,33 @@ struct SingleStart {
   Start start{};
   Location where{"--start"};
 };
-using Starts =
-    std::variant<UniformStarts, BoundaryStarts, GridStarts, FileStarts, ListedStarts, SingleStart>;
+using Starts = std::variant<UniformStarts, BoundaryStarts, GridStarts, DoorStarts, FileStarts,
+                            ListedStarts, SingleStart>;
+
+/// A segment, for a Poincaré section of the flights that cross it from right to left.
+struct SectionLine {
+  std::array<double, 2> from{}, to{};
+};
+
+/// A box of the boundary map.
+struct BoundaryRegion {
+  std::array<double, 2> arc_length{}, sin_phi{-1, 1};
+};
+struct DiskRegion {
+  std::array<double, 2> center{};
+  double radius = 0;
+};
+struct BoxRegion {
+  std::array<double, 2> low{}, high{};
+};
+using Region = std::variant<BoundaryRegion, DiskRegion, BoxRegion>;
+
+/// The values that one of a scene's parameters takes in turn.
+struct Sweep {
+  std::string parameter;
+  std::vector<double> values;
+};
+inline constexpr std::size_t kMaxSweepPoints = std::size_t{1} << 18;
 
 /// What to run. An option left empty comes from the scene's [run] table, or else is the default.
 struct Options {
@@ -63,6 +102,9 @@ struct Options {
   std::optional<Precision> precision;
   std::optional<std::set<Observer>> observe;
   std::optional<GridSize> bins;
+  std::optional<SectionLine> section;  ///< It turns on its observer,
+  std::optional<Region> region;        ///< and this one recurrence.
+  std::vector<Sweep> sweeps;           ///< Every combination is a point; the last changes fastest.
 
   std::optional<double> box;            ///< For portion: the side of a box.
   std::optional<std::uint64_t> member;  ///< For trace: the member to replay.

@@ -36,18 +36,21 @@ struct Axis {
   std::vector<double> edges;  ///< One more than it has bins.
 };
 
-/// A histogram, in C order, with its slowest axis first.
+/// A histogram, or a number for each member, in C order, with its slowest axis first.
 struct Array {
   std::string name;
   std::string unit;
   std::vector<Axis> axes;
-  std::variant<std::vector<std::uint64_t>, std::vector<double>, std::vector<std::uint8_t>> values;
+  std::variant<std::vector<std::uint64_t>, std::vector<double>, std::vector<std::uint8_t>,
+               std::vector<std::int32_t>>
+      values;
 };
 
 struct Sheet {
   std::string name;
   std::vector<std::string> columns;
   std::vector<std::vector<double>> rows;
+  bool is_curve = false;  ///< Whether a few of its rows give an idea of all.
 };
 
 struct Check {
@@ -69,7 +72,9 @@ struct Provenance {
   std::string scene;
   std::string scene_text;
   std::map<std::string, double> parameters;
-  std::string inputs;  ///< A hash of all that decides the results.
+  std::vector<std::string> swept;  ///< The parameters that a sweep changes.
+  std::vector<std::string> doors;  ///< Their names, from door 1 on.
+  std::string inputs;              ///< A hash of all that decides the results.
 };
 
 struct Result {
@@ -82,6 +87,9 @@ struct Result {
   std::string digest;  ///< A hash of every member's final state.
   double seconds = 0;
   Provenance provenance;
+  /// The result of each point, whose provenance has only its parameters. That of the whole sweep
+  /// has their counts and checks, and no estimates.
+  std::vector<Result> sweep;
 
   // Each throws std::out_of_range if there is none of that name.
   const Estimate& estimate(std::string_view name) const;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "kernels/cpu/worker.hpp"
@@ -13,12 +14,13 @@
 namespace carom::cpu {
 namespace {
 
-/// What the threads of a run share.
+/// What the threads of a run share. The chunks of all tasks are numbered in a row.
 struct Team {
+  std::span<const Task> tasks;
   const Progress& progress;
-  u64 end;
   u64 chunk;
-  std::atomic<u64> next;
+  std::vector<u64> first_chunks{0};  ///< For each task, and then their number.
+  std::atomic<u64> next_chunk{0};
   std::atomic<u64> finished{0}, events{0};
   std::atomic<bool> stopped{false};
   std::mutex reporting;
@@ -27,18 +29,32 @@ struct Team {
 
 class ThreadQueue final : public Queue {
  public:
-  explicit ThreadQueue(Team& team) : team_(team) {}
+  explicit ThreadQueue(Team& team) : team_(team), chunk_(team.next_chunk++) {}
+
+  /// Turns to the task of the chunk in hand. None is left at the end of the run.
+  std::optional<std::size_t> next_task() {
+    if (chunk_ >= team_.first_chunks.back() || team_.stopped) return std::nullopt;
+    while (chunk_ >= team_.first_chunks[task_ + 1]) ++task_;
+    is_claimed_ = false;
+    return task_;
+  }
 
   Claim claim() override {
-    const u64 first = std::min(team_.next.fetch_add(team_.chunk), team_.end);
-    return {first, std::min(first + team_.chunk, team_.end)};
+    if (is_claimed_) chunk_ = team_.next_chunk++;
+    is_claimed_ = chunk_ < team_.first_chunks[task_ + 1];
+    if (!is_claimed_) return {};
+    const MemberRange& members = team_.tasks[task_].members;
+    const u64 before = (chunk_ - team_.first_chunks[task_]) * team_.chunk;
+    return {members.first + before, members.first + std::min(before + team_.chunk, members.count)};
   }
 
   bool report(u64 finished, u64 events) override {
+    finished_ += finished;
+    events_ += events;
     // The shared counters are touched about once a millisecond, however short the bursts.
-    if (team_.progress && events - events_ + finished - finished_ >= kWorkPerReport) {
-      team_.finished += finished - std::exchange(finished_, finished);
-      team_.events += events - std::exchange(events_, events);
+    if (team_.progress && events_ + finished_ >= kWorkPerReport) {
+      team_.finished += std::exchange(finished_, 0);
+      team_.events += std::exchange(events_, 0);
       tell_caller();
     }
     return !team_.stopped.load(std::memory_order_relaxed);
@@ -59,6 +75,9 @@ class ThreadQueue final : public Queue {
   }
 
   Team& team_;
+  u64 chunk_;
+  bool is_claimed_ = false;
+  std::size_t task_ = 0;
   u64 finished_ = 0, events_ = 0;
 };
 
@@ -103,39 +122,44 @@ std::string CpuBackend::name() const {
          (threads_ == 1 ? " thread)" : " threads)");
 }
 
-Tally CpuBackend::run(const Model& model, const MemberRange& members, const Progress& progress) {
+std::vector<Tally> CpuBackend::run_all(std::span<const Task> tasks, const Progress& progress) {
+  std::vector<Tally> tallies;
+  u64 members = 0;
+  u64 most_bins = 1;
+  for (const Task& task : tasks) {
+    tallies.emplace_back(*task.model, task.members.count);
+    members += task.members.count;
+    most_bins = std::max<u64>(most_bins, task.model->bins);
+  }
   // Each thread has histograms of its own, so fine ones take fewer threads.
   constexpr u64 kMostBins = u64{1} << 28;
-  const auto threads = static_cast<unsigned>(
-      std::min({u64{threads_}, members.count, kMostBins / std::max(model.bins, 1U)}));
-  Team team{.progress = progress,
-            .end = members.first + members.count,
-            .chunk = chunk_ != 0 ? chunk_ : default_chunk(members.count, threads),
-            .next = members.first};
-  Tally tally(model, members);
-  std::vector<std::vector<u64>> bins(threads, tally.bins);
+  const auto threads =
+      static_cast<unsigned>(std::min({u64{threads_}, members, kMostBins / most_bins}));
+  Team team{tasks, progress, chunk_ != 0 ? chunk_ : default_chunk(members, threads)};
+  for (const Task& task : tasks)
+    team.first_chunks.push_back(team.first_chunks.back() + (task.members.count - 1) / team.chunk +
+                                1);
+  std::vector<std::vector<u64>> bins(threads, std::vector<u64>(most_bins));
 
 #pragma omp parallel num_threads(threads)
   {
     ThreadQueue queue(team);
-    Totals totals;
     std::vector<u64>& own_bins = bins[static_cast<std::size_t>(omp_get_thread_num())];
-    Worker worker{.queue = queue,
-                  .single_lane = members.count <= u64{2} * threads,
-                  .totals = totals,
-                  .bins = own_bins.data(),
-                  .marks = tally.marks.data(),
-                  .first_member = members.first,
-                  .bitmap_stride = model.bitmap_stride()};
-    model.with_system([&](const auto& system) { work(isa_, system, worker); });
+    while (const std::optional<std::size_t> index = queue.next_task()) {
+      const Task& task = tasks[*index];
+      Tally& tally = tallies[*index];
+      Worker worker{queue,
+                    std::min(task.members.count, team.chunk) <= 2,
+                    {own_bins.data(), tally.marks.data(), tally.ranks.data(), tally.records.data(),
+                     task.members.first, task.model->bitmap_stride(), task.model->record_fields}};
+      task.model->with_system([&](const auto& system) { work(isa_, system, worker); });
 #pragma omp critical
-    {
-      tally.totals += totals;
-      std::ranges::transform(tally.bins, own_bins, tally.bins.begin(), std::plus{});
+      for (std::size_t i = 0; i < tally.bins.size(); ++i)
+        tally.bins[i] += std::exchange(own_bins[i], 0);
     }
   }
   if (team.failure) std::rethrow_exception(team.failure);
-  return tally;
+  return tallies;
 }
 
 }  // namespace carom::cpu

@@ -18,7 +18,7 @@ class CpuBackend : public Backend {
       : isa_(isa), threads_(threads), chunk_(chunk) {}
 
   std::string name() const override;
-  Tally run(const Model& model, const MemberRange& members, const Progress& progress) override;
+  std::vector<Tally> run_all(std::span<const Task> tasks, const Progress& progress) override;
 
  private:
   Isa isa_;

@@ -5,13 +5,16 @@
 
 namespace carom::cpu {
 
-/// Keeps the lanes of a Real busy: between bursts, each member that has finished is added to the
-/// totals and replaced by a fresh one. `Target` keeps the code of each instruction set apart.
+/// Keeps the lanes of a Real busy: between bursts, each member that has ended is given to the
+/// sink and replaced by a fresh one. `Target` keeps the code of each instruction set apart.
 template <class Target, class Real, System<Real, LaneSink<Real>> Physics>
 class LaneLoop {
  public:
   CAROM_FN LaneLoop(const Physics& system, Worker& worker)
-      : system_(system), worker_(worker), sink_(worker) {}
+      : system_(system),
+        queue_(worker.queue),
+        sink_(worker.outputs),
+        fields_(system.structure.member_fields()) {}
 
   void run() {
     if (!start_more()) return;
@@ -23,6 +26,7 @@ class LaneLoop {
       retire();
       if (bursts % kBurstsPerReport == 0 && !report()) return;
     }
+    report();
   }
 
  private:
@@ -31,13 +35,13 @@ class LaneLoop {
   using Member = typename Physics::template Member<double>;
 
   static constexpr int kLanes = Lanes<Real>::kCount;
-  static constexpr int kFields = sizeof(Member) / sizeof(double);
-  static constexpr u64 kBurstsPerReport = 16;
+
+  static constexpr u64 kBurstsPerReport = 64;
   static_assert(sizeof(Members) == sizeof(Member) * kLanes);
 
   /// Starts a whole pack of members at once, since starts vectorise too.
   __attribute__((noinline)) bool start_more() {
-    if (claim_.next == claim_.end) claim_ = worker_.queue.claim();
+    if (claim_.next == claim_.end) claim_ = queue_.claim();
     fresh_used_ = 0;
     fresh_count_ = static_cast<int>(min(claim_.end - claim_.next, u64{kLanes}));
     if (fresh_count_ == 0) return false;
@@ -52,57 +56,60 @@ class LaneLoop {
 
   /// False when no lane has anything left to do.
   bool refill() {
-    for (int i = 0; i < kLanes && occupied_count_ < kLanes; ++i) {
-      if (occupied_[i]) continue;
+    for (u64 empty = ~occupied_ & (~u64{0} >> (64 - kLanes)); empty != 0; empty &= empty - 1) {
       if (fresh_used_ == fresh_count_ && (fresh_count_ == 0 || !start_more())) break;
+      const int i = __builtin_ctzll(empty);
       copy_lane(fresh_, fresh_used_++, active_, i);
-      occupied_[i] = true;
-      ++occupied_count_;
+      occupied_ |= u64{1} << i;
     }
-    return occupied_count_ > 0;
+    return occupied_ != 0;
   }
 
   void retire() {
-    if (all(active_.fate == code_of(Fate::kRunning))) return;
-    for (int i = 0; i < kLanes; ++i) {
-      if (!occupied_[i] || lane(active_.fate, i) == code_of(Fate::kRunning)) continue;
-      worker_.totals.add(outcome(i), system_.structure.ratios());
-      occupied_[i] = false;
-      --occupied_count_;
-    }
+    for_each_lane(active_.fate != code_of(Fate::kRunning), [&](int i) CAROM_LAMBDA {
+      if ((occupied_ >> i) % 2 == 0) return;
+      occupied_ ^= u64{1} << i;
+      copy_lane(active_, i, single_, 0);
+      system_.finish(single_, sink_);
+      ++finished_;
+      events_ += Physics::events_of(single_);
+    });
   }
 
   bool report() {
-    u64 events = worker_.totals.counts.events;
-    for (int i = 0; i < kLanes; ++i) events += occupied_[i] ? outcome(i).events : 0;
-    return worker_.queue.report(worker_.totals.counts.finished(), events);
-  }
-
-  CAROM_FN Outcome outcome(int index) const {
-    Member member;
-    copy_lane(active_, index, member, 0);
-    return system_.outcome(member);
+    u64 in_flight = 0;
+    for (u64 rest = occupied_; rest != 0; rest &= rest - 1) {
+      copy_lane(active_, __builtin_ctzll(rest), single_, 0);
+      in_flight += Physics::events_of(single_);
+    }
+    const bool goes_on = queue_.report(finished_, events_ + in_flight - reported_in_flight_);
+    finished_ = events_ = 0;
+    reported_in_flight_ = in_flight;
+    return goes_on;
   }
 
   template <class From, class To>
-  static CAROM_FN void copy_lane(const From& from, int from_lane, To& to, int to_lane) {
+  CAROM_FN void copy_lane(const From& from, int from_lane, To& to, int to_lane) const {
     constexpr int kFromLanes = Lanes<decltype(from.fate)>::kCount;
     constexpr int kToLanes = Lanes<decltype(to.fate)>::kCount;
     CAROM_UNROLL
-    for (int field = 0; field < kFields; ++field) {
+    for (int field = 0; field < fields_; ++field) {
       reinterpret_cast<double*>(&to)[field * kToLanes + to_lane] =
           reinterpret_cast<const double*>(&from)[field * kFromLanes + from_lane];
     }
   }
 
   Members active_{}, fresh_{};
+  Member single_{};
   const Physics& system_;
-  Worker& worker_;
+  Queue& queue_;
   LaneSink<Real> sink_;
+  int fields_;
   Queue::Claim claim_;
+  u64 finished_ = 0, events_ = 0;  ///< Since the last report.
+  u64 reported_in_flight_ = 0;
   int fresh_used_ = 0, fresh_count_ = 0;
-  int occupied_count_ = 0;
-  bool occupied_[kLanes]{};
+  u64 occupied_ = 0;  ///< A bit for each lane.
 };
 
 /// Runs a system on an instruction set's packs, or on its scalar instructions.

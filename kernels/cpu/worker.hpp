@@ -14,9 +14,9 @@ class Queue {
     u64 next = 0, end = 0;
   };
 
-  /// More members, or none when all are taken.
+  /// More members of the same task, or none.
   virtual Claim claim() = 0;
-  /// Takes the thread's running totals. False asks it to give up.
+  /// Takes what has been done since the last report. False asks it to give up.
   virtual bool report(u64 finished_members, u64 events) = 0;
 
  protected:
@@ -26,13 +26,9 @@ class Queue {
 /// What one thread reads from and adds to.
 struct Worker {
   Queue& queue;
-  /// With hardly more members than threads, a pack would carry empty lanes.
+  /// With hardly any members to a thread, a pack would carry empty lanes.
   bool single_lane;
-  Totals& totals;
-  u64* bins;
-  u32* marks;  ///< Shared by all threads.
-  u64 first_member;
-  u64 bitmap_stride;
+  Outputs outputs;  ///< Its bins are the thread's own.
 };
 
 // Each runs members until the queue is empty.

@@ -6,14 +6,14 @@
 
 namespace carom::gpu {
 
-/// Reductions and compaction over the outcomes of a launch, with the scratch memory that they keep.
+/// Reductions and compaction over the pulses of a launch, with the scratch memory that they keep.
 /// Only its source file includes Thrust and CUB, which compile slowly.
 class Collectives {
  public:
   Collectives();
   ~Collectives();
 
-  Totals reduce(const Launch& launch, int ratios);
+  Pulse reduce(const Launch& launch);
   void partition(const Launch& launch, u32* sorted);
 
  private:

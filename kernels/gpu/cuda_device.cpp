@@ -88,23 +88,20 @@ class CudaDevice : public Device {
 
   void launch(const Launch& launch, const void* settings, const void* table) override {
     const auto shared_bytes = static_cast<unsigned>(launch.shared_bins * sizeof(u32));
-    unsigned blocks = (launch.occupied + kBlockSize - 1) / kBlockSize;
-    if (shared_bytes != 0) {
-      // Each block clears and flushes its histograms, so no more are launched than run at once.
-      int resident = 0;
-      check_driver(CAROM_IMPORT(driver(), cuOccupancyMaxActiveBlocksPerMultiprocessor)(
-          &resident, kernel_, kBlockSize, shared_bytes));
-      blocks = std::min(blocks, static_cast<unsigned>(resident * properties_.multiProcessorCount));
-    }
+    // Each block clears and flushes its bins, so no more are launched than run at once.
+    int resident = 0;
+    check_driver(CAROM_IMPORT(driver(), cuOccupancyMaxActiveBlocksPerMultiprocessor)(
+        &resident, kernel_, kBlockSize, shared_bytes));
+    const unsigned blocks =
+        std::min((launch.occupied + kBlockSize - 1) / kBlockSize,
+                 static_cast<unsigned>(resident * properties_.multiProcessorCount));
     std::array<const void*, 3> parameters{&launch, settings, table};
     check_driver(CAROM_IMPORT(driver(), cuLaunchKernel)(
         kernel_, blocks, 1, 1, kBlockSize, 1, 1, shared_bytes, nullptr,
         const_cast<void**>(parameters.data()), nullptr));
   }
 
-  Totals reduce(const Launch& launch, int ratios) override {
-    return collectives_.reduce(launch, ratios);
-  }
+  Pulse reduce(const Launch& launch) override { return collectives_.reduce(launch); }
   void partition(const Launch& launch, u32* sorted) override {
     collectives_.partition(launch, sorted);
   }

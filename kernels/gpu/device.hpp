@@ -23,13 +23,20 @@ class Device {
   virtual void upload(void* to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, const void* from) = 0;
 
+  template <class T>
+  Buffer copy_of(std::span<const T> values) {
+    Buffer buffer = allocate(values.size_bytes());
+    upload(buffer.get(), std::as_bytes(values));
+    return buffer;
+  }
+
   /// Makes this the kernel that `launch` runs.
   virtual void load(const std::string& source) = 0;
   virtual u32 shared_bins() const = 0;
   virtual void launch(const Launch& launch, const void* settings, const void* table) = 0;
 
-  /// Sums the outcomes of a launch.
-  virtual Totals reduce(const Launch& launch, int ratios) = 0;
+  /// Sums the pulses of a launch.
+  virtual Pulse reduce(const Launch& launch) = 0;
   /// Writes the launch's slots to `sorted`, those of running members first.
   virtual void partition(const Launch& launch, u32* sorted) = 0;
 };

@@ -5,8 +5,8 @@
 
 namespace carom::gpu {
 
-/// Keeps a pool of members on a device. After each launch, finished members are added to the totals
-/// and new ones take their slots.
+/// Keeps a pool of members on a device, which all tasks share. Once there are no new ones to take
+/// the place of those that end, the rest are packed together after each launch.
 class GpuBackend : public Backend {
  public:
   /// `chunk` is the size of the pool; 0 lets the back end choose.
@@ -14,7 +14,7 @@ class GpuBackend : public Backend {
       : device_(std::move(device)), chunk_(chunk) {}
 
   std::string name() const override { return "gpu (" + device_->name() + ")"; }
-  Tally run(const Model& model, const MemberRange& members, const Progress& progress) override;
+  std::vector<Tally> run_all(std::span<const Task> tasks, const Progress& progress) override;
 
  private:
   std::unique_ptr<Device> device_;

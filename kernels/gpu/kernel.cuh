@@ -1,6 +1,5 @@
 #pragma once
 
-#include "carom/ensemble/system.hpp"
 #include "kernels/gpu/launch.hpp"
 
 // The only code that runs on a GPU alone. NVRTC compiles it with a system, for one structure.
@@ -10,44 +9,41 @@ extern __shared__ carom::u32 block_bins[];
 namespace carom::gpu {
 
 /// Counts in shared memory as far as that reaches, and in global memory beyond.
-class BlockSink {
- public:
-  CAROM_FN explicit BlockSink(const Launch& launch) : launch_(launch) {
-    for (u32 i = threadIdx.x; i < launch_.shared_bins; i += blockDim.x) block_bins[i] = 0;
-    __syncthreads();
-  }
+struct BlockSink {
+  const Launch& launch;
+  const Outputs& outputs;
 
-  template <class Real>
-  CAROM_FN void add(u32 first_bin, Real bin, Real weight) {
-    const u32 index = first_bin + static_cast<u32>(bin);
-    const auto amount = static_cast<u32>(weight);
+  CAROM_FN void count(u32 bin, u32 amount) {
     if (amount == 0) return;
-    if (index >= launch_.shared_bins) {
-      atomicAdd(launch_.bins + index, u64{amount});
-    } else if (atomicAdd(block_bins + index, amount) > ~amount) {
-      atomicAdd(launch_.bins + index, u64{1} << 32);  // The shared counter has wrapped.
+    const u32 shared = bin + static_cast<u32>(outputs.bins - launch.shared_from);
+    if (shared >= launch.shared_bins) {
+      atomicAdd(outputs.bins + bin, u64{amount});
+    } else if (atomicAdd(block_bins + shared, amount) > ~amount) {
+      atomicAdd(outputs.bins + bin, u64{1} << 32);  // The shared counter has wrapped.
     }
   }
 
   template <class Real>
+  CAROM_FN void add(u32 first_bin, Real bin, Real weight) {
+    count(first_bin + static_cast<u32>(bin), static_cast<u32>(weight));
+  }
+
+  template <class Real>
   CAROM_FN void mark(bool wanted, double member, Real row, Real column, u32 columns) {
-    const u64 bitmap = (static_cast<u64>(member) - launch_.first_member) * launch_.bitmap_stride;
+    const u64 bitmap = (static_cast<u64>(member) - outputs.first_member) * outputs.bitmap_stride;
     const u32 box = static_cast<u32>(row) * columns + static_cast<u32>(column);
-    u32* word = launch_.marks + bitmap + box / 32;
+    u32* word = outputs.marks + bitmap + box / 32;
     const u32 bit = 1U << (box % 32);
     // A stale read only costs a needless atomic.
     if (wanted && (*word & bit) == 0) atomicOr(word, bit);
   }
 
-  CAROM_FN void flush() const {
-    __syncthreads();
-    for (u32 i = threadIdx.x; i < launch_.shared_bins; i += blockDim.x) {
-      if (block_bins[i] != 0) atomicAdd(launch_.bins + i, u64{block_bins[i]});
-    }
+  CAROM_FN void rank(u64 key) {
+    if (key > outputs.ranks[kRanks - 1])
+      outputs.rank(key, [](u64* rank, u64 offered) { return atomicMax(rank, offered); });
   }
 
- private:
-  const Launch& launch_;
+  CAROM_FN double* record_of(double member) const { return outputs.record_of(member); }
 };
 
 /// A copy of the table's first words among the kernel's parameters, which live in the constant
@@ -56,31 +52,63 @@ template <class Scalar, int kWords>
 struct HotWords {
   Scalar word[kWords > 0 ? kWords : 1];
 
-  CAROM_FN Inputs<Scalar> inputs(const Launch& launch, Oracle<Scalar> oracle) const {
-    const auto* table = static_cast<const Scalar*>(launch.table);
-    return {table, kWords > 0 ? word : table, launch.lists, launch.starts, oracle};
+  CAROM_FN Inputs<Scalar> inputs(const DeviceTask& task, Oracle<Scalar> oracle) const {
+    const auto* table = static_cast<const Scalar*>(task.table);
+    return {table, kWords > 0 ? word : table, task.lists, task.starts, task.numbers, oracle};
   }
 };
 
-/// One thread takes one member at a time through the launch's bursts.
-template <class Real, System<Real, BlockSink> Physics>
-CAROM_FN void advance_pool(const Physics& system, const Launch& launch) {
-  using Member = typename Physics::template Member<Real>;
-  BlockSink sink(launch);
-  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < launch.occupied;
-       i += gridDim.x * blockDim.x) {
-    // The member stays in memory, so that only what a burst needs takes up registers.
-    Member& member = static_cast<Member*>(launch.members)[launch.slots[i]];
-    if (i >= launch.running) {
-      const u64 index = launch.first_fresh + (i - launch.running);
+CAROM_FN u32 owner_of(const Launch& launch, u64 ticket) {
+  u32 owner = 0;
+  for (u32 left = launch.task_count; left > 1; left -= left / 2)
+    owner += launch.tasks[owner + left / 2].first_ticket <= ticket ? left / 2 : 0;
+  return owner;
+}
+
+/// Takes one slot through the launch's bursts. A member that ends is replaced at once, so that
+/// short lives do not idle beside long ones.
+template <class Real, bool kHasOneTask, class SystemOf>
+CAROM_FN Pulse advance_slot(const Launch& launch, u32 slot, bool is_running, SystemOf system_of) {
+  using Physics = decltype(system_of(launch.first_task));
+  static_assert(System<Physics, Real, BlockSink>);
+  // The member stays in memory, so that only what a burst needs takes up registers.
+  auto& member = static_cast<typename Physics::template Member<Real>*>(launch.members)[slot];
+  u64 events_finished = 0;
+  for (int burst = 0; burst < launch.bursts; ++burst) {
+    const u64 ticket = is_running ? 0 : atomicAdd(launch.next_ticket, u64{1});
+    if (ticket >= launch.tickets) break;
+    if (!kHasOneTask && !is_running) launch.owners[slot] = owner_of(launch, ticket);
+
+    const DeviceTask& task = kHasOneTask ? launch.first_task : launch.tasks[launch.owners[slot]];
+    const Physics system = system_of(task);
+    BlockSink sink{launch, task.outputs};
+    if (!is_running) {
+      const u64 index = ticket - task.first_ticket + task.outputs.first_member;
       member = system.template start<Real>(static_cast<double>(index));
     }
-    for (int burst = 0; burst < launch.bursts && member.fate == code_of(Fate::kRunning); ++burst) {
-      system.template advance<Real>(member, sink);
-    }
-    launch.outcomes[i] = system.outcome(member);
+    if (fate_of(member.fate) == Fate::kRunning) system.template advance<Real>(member, sink);
+    is_running = fate_of(member.fate) == Fate::kRunning;
+    if (is_running) continue;
+    system.finish(member, sink);
+    events_finished += Physics::events_of(member);
   }
-  sink.flush();
+  return is_running ? Pulse{1, events_finished, Physics::events_of(member)}
+                    : Pulse{0, events_finished};
+}
+
+template <class Real, bool kHasOneTask, class SystemOf>
+CAROM_FN void advance_pool(const Launch& launch, SystemOf system_of) {
+  for (u32 i = threadIdx.x; i < launch.shared_bins; i += blockDim.x) block_bins[i] = 0;
+  __syncthreads();
+  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < launch.occupied;
+       i += gridDim.x * blockDim.x) {
+    launch.pulses[i] =
+        advance_slot<Real, kHasOneTask>(launch, launch.slots[i], i < launch.running, system_of);
+  }
+  __syncthreads();
+  for (u32 i = threadIdx.x; i < launch.shared_bins; i += blockDim.x) {
+    if (block_bins[i] != 0) atomicAdd(launch.shared_from + i, u64{block_bins[i]});
+  }
 }
 
 }  // namespace carom::gpu

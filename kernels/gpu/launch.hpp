@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/ensemble/totals.hpp"
+#include "carom/ensemble/system.hpp"
 
 namespace carom::gpu {
 
@@ -10,25 +10,50 @@ constexpr int kBlocksPerProcessor = 3;
 /// A table that is not small and simple needs up to 128.
 constexpr int kLargeBlocksPerProcessor = 2;
 
-/// What one launch of the kernel works on. All pointers are to device memory.
-struct Launch {
-  void* members;      ///< The pool.
-  const u32* slots;   ///< Places in the pool: those of running members first, then free ones.
-  Outcome* outcomes;  ///< One for each entry of `slots`.
-  u32 running;
-  u32 occupied;     ///< Entries from `running` up to here start new members,
-  u64 first_fresh;  ///< beginning with this one.
-  int bursts;
+// All pointers are to device memory.
 
+/// A task, as the kernel finds it. The members of all tasks are numbered in a row by their tickets.
+struct DeviceTask {
+  u64 first_ticket;
+  const u32* structure;
+  const void* settings;
   const void* table;
   const u32* lists;
   const double* starts;
+  const double* numbers;
+  Outputs outputs;
+};
 
-  u64* bins;
-  u32 shared_bins;  ///< So many of the first bins are counted in shared memory.
-  u32* marks;
-  u64 first_member;
-  u64 bitmap_stride;
+/// What a slot of the pool has done in one launch, or all of them together.
+struct Pulse {
+  u64 running = 0;
+  u64 events_finished = 0;
+  u64 events_in_flight = 0;
+
+  friend CAROM_FN Pulse operator+(const Pulse& a, const Pulse& b) {
+    return {a.running + b.running, a.events_finished + b.events_finished,
+            a.events_in_flight + b.events_in_flight};
+  }
+};
+
+/// What one launch of the kernel works on.
+struct Launch {
+  void* members;     ///< The pool.
+  u32* owners;       ///< The task of each.
+  const u32* slots;  ///< Places in the pool: those of running members first, then free ones.
+  Pulse* pulses;     ///< One for each entry of `slots`.
+  u32 running;
+  u32 occupied;  ///< The entries that this launch uses.
+  int bursts;
+
+  u64* next_ticket;
+  u64 tickets;
+  const DeviceTask* tasks;
+  u32 task_count;
+  DeviceTask first_task;  ///< Where it is the only one, it costs no load.
+
+  u64* shared_from;  ///< From this bin on,
+  u32 shared_bins;   ///< so many are counted in shared memory.
 };
 
 }  // namespace carom::gpu

@@ -31,28 +31,51 @@ using Scalar = {scalar};
 extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, {blocks}) {name}(
     const __grid_constant__ gpu::Launch launch, const __grid_constant__ billiard::Settings settings,
     const __grid_constant__ gpu::HotWords<Scalar, {hot_words}> hot) {{
-  const u32 structure[] = {{{structure}}};
-  const billiard::Billiard<Scalar> system{{bit_cast<billiard::Structure>(structure), settings,
-                                          hot.inputs(launch, answer_as_one_of<Scalar{obstacle_names}>)}};
-  gpu::advance_pool<Scalar>(system, launch);
+  constexpr bool kHasOneTask = {has_one_task};
+  gpu::advance_pool<Scalar, kHasOneTask>(launch, [&](const gpu::DeviceTask& task) {{
+    const u32 structure[] = {{{structure}}};
+    return billiard::Billiard<Scalar>{{
+        bit_cast<billiard::Structure>(structure),
+        kHasOneTask ? settings : *static_cast<const billiard::Settings*>(task.settings),
+        hot.inputs(task, answer_as_one_of<Scalar{obstacle_names}>)}};
+  }});
 }}
 )";
 
+/// The structure travels as words, which the compiler folds into constants. Those in which the
+/// tasks differ are read at run time, so that one kernel serves any sweep.
+std::vector<std::string> structure_words(std::span<const Task> tasks) {
+  static_assert(std::has_unique_object_representations_v<billiard::Structure>);
+  using Words = std::array<u32, sizeof(billiard::Structure) / sizeof(u32)>;
+  const auto first = std::bit_cast<Words>(tasks.front().model->structure);
+  std::vector<std::string> words;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    const bool is_shared = std::ranges::all_of(tasks, [&](const Task& task) {
+      return std::bit_cast<Words>(task.model->structure)[i] == first[i];
+    });
+    words.push_back(is_shared ? std::to_string(first[i]) : fmt::format("task.structure[{}]", i));
+  }
+  return words;
+}
+
 }  // namespace
 
-std::string kernel_source(const Model& model) {
-  // The structure travels as its bytes, which the compiler folds into constants.
-  static_assert(std::has_unique_object_representations_v<billiard::Structure>);
-  const auto structure =
-      std::bit_cast<std::array<u32, sizeof(billiard::Structure) / sizeof(u32)>>(model.structure);
-  const bool single = std::holds_alternative<std::vector<float>>(model.table);
-  const auto words = static_cast<std::size_t>(model.structure.layout.hot_words);
-  const bool fits = words * (single ? sizeof(float) : sizeof(double)) <= kMostHotBytes;
+std::string kernel_source(std::span<const Task> tasks) {
+  const Model& model = *tasks.front().model;
   const billiard::Layout& layout = model.structure.layout;
+  const bool single = std::holds_alternative<std::vector<float>>(model.table);
+  const bool has_one_task = tasks.size() == 1;
+  const auto words = static_cast<std::size_t>(layout.hot_words);
+  const bool fits =
+      has_one_task && words * (single ? sizeof(float) : sizeof(double)) <= kMostHotBytes;
+  const bool is_light = has_one_task && layout.is_simple() && layout.faces <= kMostLightFaces;
+  const auto has_own_obstacles = [](const Task& task) {
+    const billiard::Layout& own = task.model->structure.layout;
+    return own.shapes[billiard::kKindOf<billiard::Custom<float>, float>].count + own.laws.count > 0;
+  };
   std::string obstacles;
   std::string obstacle_names;
-  if (layout.shapes[billiard::kKindOf<billiard::Custom<float>, float>].count + layout.laws.count >
-      0) {
+  if (std::ranges::any_of(tasks, has_own_obstacles)) {
     for (const ObstacleType& type : added_obstacles()) {
       obstacles += std::regex_replace(type.header, std::regex(R"(#\s*pragma\s+once)"), "") + "\n";
       obstacle_names += ", ::" + type.identifier;
@@ -60,11 +83,10 @@ std::string kernel_source(const Model& model) {
   }
   return fmt::format(fmt::runtime(kTemplate), fmt::arg("scalar", single ? "float" : "double"),
                      fmt::arg("obstacles", obstacles), fmt::arg("obstacle_names", obstacle_names),
-                     fmt::arg("blocks", layout.is_simple() && layout.faces <= kMostLightFaces
-                                            ? kBlocksPerProcessor
-                                            : kLargeBlocksPerProcessor),
+                     fmt::arg("blocks", is_light ? kBlocksPerProcessor : kLargeBlocksPerProcessor),
                      fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
-                     fmt::arg("structure", fmt::join(structure, ", ")));
+                     fmt::arg("structure", fmt::join(structure_words(tasks), ", ")),
+                     fmt::arg("has_one_task", has_one_task));
 }
 
 std::span<const Header> kernel_headers() { return kHeaders; }

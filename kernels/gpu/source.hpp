@@ -10,9 +10,9 @@ namespace carom::gpu {
 
 constexpr const char* kKernelName = "carom_advance";
 
-/// The kernel for a model. It holds the model's structure and none of its values, so all models of
-/// one structure share it. Its parameters are a Launch, the system's Settings, and the table.
-std::string kernel_source(const Model& model);
+/// The kernel for some tasks. It holds as much of their structure as they share, and none of their
+/// values. Its parameters are a Launch, and the first model's Settings and table.
+std::string kernel_source(std::span<const Task> tasks);
 
 struct Header {
   const char* path;

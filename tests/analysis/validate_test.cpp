@@ -21,7 +21,10 @@ std::vector<std::string> failures(const engine::Job& job, std::unique_ptr<Backen
   backends.push_back(std::move(subject));
   backends.push_back(std::make_unique<cpu::CpuBackend>(Isa::kPortable, 1));
   std::vector<std::string> names;
-  for (const Check& check : analysis::validate(job, backends).checks) {
+  const Scene scene = Scene::load("stadium");
+  const Options none;
+  engine::Session session("validate", scene, none, [](engine::Job& /*job*/) {});
+  for (const Check& check : analysis::validate(session, job, backends).checks) {
     if (!check.passed) names.push_back(check.name);
   }
   return names;

@@ -109,23 +109,23 @@ TEST(Leaks, NoParticleCrossesAPartition) {
 }
 
 TEST(Leaks, AParticleOutsideIsCountedAsLost) {
-  engine::Job job("run", Scene::load("sinai"), options("start=0.1,0.1,1,0 time=0.01"));
+  engine::Job job(Scene::load("sinai"), options("start=0.1,0.1,1,0 time=0.01"));
   job.model.starts[0].ray.origin = {0, 0};
   job.model.with_system([]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     auto member = system.template start<Scalar>(0);
     system.replay(member, [](const auto& /*flight*/) {});
-    EXPECT_EQ(system.outcome(member).fate, Fate::kLost);
+    EXPECT_EQ(fate_of(member.fate), Fate::kLost);
   });
 }
 
 TEST(Leaks, AParticleBetweenCoincidentWallsIsCountedAsFrozen) {
-  engine::Job job("run", Scene::load("rectangle"), options("start=0.5,0.5,1,0"));
+  engine::Job job(Scene::load("rectangle"), options("start=0.5,0.5,1,0"));
   auto& slab = std::get<std::vector<double>>(job.model.table);
   slab[2] = slab[3] = 0;  // The middle between the left and right walls, and half the width.
   job.model.with_system([]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     auto member = system.template start<Scalar>(0);
     system.replay(member, [](const auto& /*flight*/) {});
-    EXPECT_EQ(system.outcome(member).fate, Fate::kFrozen);
+    EXPECT_EQ(fate_of(member.fate), Fate::kFrozen);
   });
 }
 

@@ -17,10 +17,9 @@ const Scene& own_stadium() {
 TEST(OwnObstacle, IsSearchedByItsOwnCodeWhileItIsWhole) {
   for (const std::string precision : {"f64", "f32"}) {
     const Options given = options("precision=" + precision);
-    EXPECT_EQ(engine::Job("run", own_stadium(), given).geometry.wholes.size(), 2);
-    EXPECT_EQ(engine::Job("run", Scene::parse(rich_tables().at("own_baffle")), given)
-                  .geometry.wholes.size(),
-              0);
+    EXPECT_EQ(engine::Job(own_stadium(), given).geometry.wholes.size(), 2);
+    EXPECT_EQ(
+        engine::Job(Scene::parse(rich_tables().at("own_baffle")), given).geometry.wholes.size(), 0);
   }
 }
 

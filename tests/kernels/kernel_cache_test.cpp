@@ -40,7 +40,8 @@ TEST(KernelSource, DependsOnStructureAndNotOnParameters) {
   const auto source = [](double radius, const std::string& words) {
     Scene scene = Scene::load("sinai");
     scene.set("r", radius);
-    return gpu::kernel_source(engine::Job("run", scene, options(words)).model);
+    const engine::Job job(scene, options(words));
+    return gpu::kernel_source(std::array{Task{&job.model}});
   };
   EXPECT_EQ(source(0.25, "seed=1"), source(0.3, "seed=2 collisions=7"));
   EXPECT_NE(source(0.25, "seed=1"), source(0.25, "precision=f32"));

@@ -16,7 +16,7 @@ class Nvrtc : public ::testing::TestWithParam<Workload> {};
 
 TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const Model model = GetParam().job().model;
-  const gpu::Binary binary = gpu::compile(gpu::kernel_source(model), 90);
+  const gpu::Binary binary = gpu::compile(gpu::kernel_source(std::array{Task{&model}}), 90);
   EXPECT_THAT(binary.image, HasSubstr(gpu::kKernelName));
   EXPECT_THAT(binary.log, ::testing::Not(HasSubstr("warning")));
   std::smatch spills;
@@ -30,8 +30,19 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Nvrtc, ::testing::ValuesIn(workloads()), name_of_workload);
 
+TEST(NvrtcSweep, CompilesOneKernelForTablesOfAnyStructure) {
+  const Model stadium = Workload{"stadium"}.job().model;
+  const Model mushroom = Workload{"mushroom"}.job().model;
+  for (const Model* other : {&stadium, &mushroom}) {
+    const gpu::Binary binary =
+        gpu::compile(gpu::kernel_source(std::array{Task{&stadium}, Task{other}}), 90);
+    EXPECT_THAT(binary.log, HasSubstr(" 0 bytes spill stores"));
+  }
+}
+
 TEST(NvrtcTarget, RunsFromTuringToGpusNewerThanTheCompiler) {
-  const std::string source = gpu::kernel_source(Workload{"stadium"}.job().model);
+  const Model model = Workload{"stadium"}.job().model;
+  const std::string source = gpu::kernel_source(std::array{Task{&model}});
   EXPECT_THAT(gpu::compile(source, 75).image, ::testing::StartsWith("\177ELF"));
   EXPECT_THAT(gpu::compile(source, 990).image, HasSubstr(".entry"));
 }

@@ -1,3 +1,4 @@
+#include "host/report/json.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/gpu/gpu_backend.hpp"
 #include "tests/support/host_device.hpp"
@@ -9,14 +10,14 @@ namespace {
 class SameBits : public ::testing::TestWithParam<Workload> {
  protected:
   void expect_same_on(Backend&& backend) const {
-    const Tally tally = backend.run(job_.model, {0, job_.members}, {});
-    EXPECT_EQ(tally.totals.counts.digest, scalar_.totals.counts.digest) << backend.name();
+    const Tally tally = backend.run(job_.model, {0, job_.members});
+    EXPECT_EQ(tally.counts().digest, scalar_.counts().digest) << backend.name();
     EXPECT_TRUE(tally == scalar_) << backend.name();
   }
 
  private:
   engine::Job job_ = GetParam().job();
-  Tally scalar_ = cpu::CpuBackend(Isa::kPortable, 1).run(job_.model, {0, job_.members}, {});
+  Tally scalar_ = cpu::CpuBackend(Isa::kPortable, 1).run(job_.model, {0, job_.members});
 };
 
 TEST_P(SameBits, OnEveryInstructionSetThreadCountAndChunk) {
@@ -44,8 +45,63 @@ TEST(Marks, AreTheSameFromTheGpuSource) {
   gpu::GpuBackend emulated(host_device(), 7);
   for (const bool each : {false, true}) {
     job.model.bitmap_per_member = each;
-    EXPECT_EQ(emulated.run(job.model, {100, 20}, {}).marks,
-              cpu::CpuBackend(cpu::available_isas().back(), 2).run(job.model, {100, 20}, {}).marks);
+    EXPECT_EQ(emulated.run(job.model, {100, 20}).marks,
+              cpu::CpuBackend(cpu::available_isas().back(), 2).run(job.model, {100, 20}).marks);
+  }
+}
+
+TEST(Tasks, GiveTogetherWhatTheyGiveAlone) {
+  // They differ in their structure, their bins and their members.
+  std::vector<engine::Job> jobs;
+  for (const char* name : {"stadium", "leaky-stadium", "mushroom", "antidot"})
+    jobs.push_back(
+        Workload{name, "", "collisions=300 observe=lyapunov,boundary-map bins=16"}.job());
+  jobs.emplace_back(Scene::load("mushroom"), options("members=203 collisions=500"));
+  analysis::plan_chaos(jobs.back());
+  std::vector<Task> tasks;
+  for (u64 i = 0; i < jobs.size(); ++i) tasks.push_back({&jobs[i].model, {7 * i, 1 + 40 * i}});
+
+  std::vector<std::unique_ptr<Backend>> backends;
+  backends.push_back(std::make_unique<gpu::GpuBackend>(host_device(), 30));
+  for (const u64 chunk : {0, 9})
+    backends.push_back(std::make_unique<cpu::CpuBackend>(cpu::available_isas().back(), 3, chunk));
+  if (!gpu::survey().gpus.empty())
+    backends.push_back(std::make_unique<gpu::GpuBackend>(gpu::open_device(0)));
+  for (const auto& backend : backends) {
+    const std::vector<Tally> together = backend->run_all(tasks, {});
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      EXPECT_TRUE(together[i] ==
+                  cpu::CpuBackend(Isa::kPortable, 1).run(*tasks[i].model, tasks[i].members))
+          << backend->name() << ", task " << i;
+    }
+  }
+}
+
+TEST(Tallies, OfPartsGiveTheResultsOfTheWhole) {
+  const engine::Job job = Workload{"two-door-sinai", "", "observe=escape,lyapunov"}.job();
+  cpu::CpuBackend backend(Isa::kPortable, 1);
+  const auto summary = [&](const Tally& tally) {
+    Result result;
+    analysis::collect_observers(job, tally, result);
+    return report::as_json(result) + std::to_string(tally.counts().digest);
+  };
+  Tally parts = backend.run(job.model, {0, 100});
+  parts.append(job.model, backend.run(job.model, {100, 103}));
+  const Tally whole = backend.run(job.model, {0, 203});
+  EXPECT_EQ(summary(parts), summary(whole));
+  EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(parts.records)),
+                                 std::as_bytes(std::span(whole.records))));
+}
+
+TEST(Lockstep, GivesTheBitsOfTheObservedLoop) {
+  for (const char* name : {"leaky-stadium", "two-door-sinai", "ellipse"}) {
+    for (const std::string words :
+         {"time=77", "collisions=90 starts=grid:40x25", "time=30 collisions=41 precision=f32"}) {
+      const auto digest = [&](const char* more) {
+        return run(Scene::load(name), options("members=1000 " + words + more)).digest;
+      };
+      EXPECT_EQ(digest(""), digest(" observe=flight-times")) << name << " " << words;
+    }
   }
 }
 

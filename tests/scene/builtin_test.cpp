@@ -22,17 +22,17 @@ TEST(BuiltinScenes, AreListedInOrder) {
   std::vector<std::string_view> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.push_back(scene.name);
   EXPECT_THAT(names, ElementsAre("antidot", "cardioid", "circle", "ellipse", "hexagonal-lorentz",
-                                 "iris", "lemon", "limacon", "lorentz", "microcavity", "mushroom",
-                                 "polygon", "rectangle", "sinai", "stadium", "three-disk"));
+                                 "iris", "leaky-stadium", "lemon", "limacon", "lorentz", "microcavity", "mushroom",
+                                 "polygon", "rectangle", "sinai", "stadium", "three-disk", "two-door-sinai"));
 }
 
-TEST(BuiltinScenes, HaveASummaryARunTableAndNoDoor) {
+TEST(BuiltinScenes, HaveASummaryAndARunTable) {
   for (const auto& [name, summary, text] : builtin_scenes()) {
     EXPECT_THAT(std::string(text), testing::StartsWith("# " + std::string(summary) + "\n"));
     const Description description = describe(builtin(std::string(name)));
     EXPECT_GE(description.defaults.members, 100'000);
     EXPECT_TRUE(description.defaults.collisions || description.defaults.time);
-    EXPECT_TRUE(description.doors.empty());
+    EXPECT_EQ(description.doors.empty(), summary.find("door") == std::string_view::npos);
   }
 }
 

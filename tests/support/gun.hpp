@@ -13,7 +13,7 @@ class Gun {
   using Exact = table::Exact;
   using Point = table::Point;
 
-  Gun(const Scene& scene, const Options& given) : job_("run", scene, given) {}
+  Gun(const Scene& scene, const Options& given) : job_(scene, given) {}
 
   const engine::Job& job() const { return job_; }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "kernels/gpu/source.hpp"
 #include "tests/support/shell.hpp"
@@ -26,6 +27,7 @@ static Index threadIdx{0}, blockDim{1}, blockIdx{0}, gridDim{3};
 unsigned block_bins[1000];
 static void __syncthreads() {}
 template <class T> T atomicAdd(T* to, T x) { const T old = *to; *to += x; return old; }
+template <class T> T atomicMax(T* to, T x) { const T old = *to; *to = old > x ? old : x; return old; }
 template <class T> void atomicOr(T* to, T x) { *to |= x; }
 )";
 
@@ -63,17 +65,14 @@ class HostDevice : public gpu::Device {
     launch_(&launch, settings, table);
   }
 
-  Totals reduce(const gpu::Launch& launch, int ratios) override {
-    Totals totals;
-    for (const Outcome& outcome : std::span(launch.outcomes, launch.occupied))
-      totals.add(outcome, ratios);
-    return totals;
+  gpu::Pulse reduce(const gpu::Launch& launch) override {
+    return std::reduce(launch.pulses, launch.pulses + launch.occupied);
   }
   void partition(const gpu::Launch& launch, u32* sorted) override {
     // As CUB does, it puts the rest at the end, in reverse.
     u32* back = sorted + launch.occupied;
     for (u32 i = 0; i < launch.occupied; ++i)
-      *(launch.outcomes[i].fate == Fate::kRunning ? sorted++ : --back) = launch.slots[i];
+      *(launch.pulses[i].running != 0 ? sorted++ : --back) = launch.slots[i];
   }
 
  private:

@@ -113,7 +113,9 @@ inline std::vector<std::string> builtin_names() {
 /// Those that nothing leaves, and in which nothing is pinned.
 inline std::vector<std::string> closed_builtin_names() {
   std::vector<std::string> names = builtin_names();
-  for (const char* name : {"antidot", "microcavity", "three-disk"}) std::erase(names, name);
+  for (const char* name :
+       {"antidot", "leaky-stadium", "microcavity", "three-disk", "two-door-sinai"})
+    std::erase(names, name);
   return names;
 }
 

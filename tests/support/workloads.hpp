@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "host/analysis/ensemble.hpp"
+#include "host/analysis/studies.hpp"
 #include "tests/support/hard_tables.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -12,9 +12,11 @@ namespace carom::test {
 struct Workload {
   std::string name, scene, words;
 
+  Scene source() const { return scene.empty() ? Scene::load(name) : Scene::parse(scene); }
+  Options given() const { return options("members=203 " + words); }
+
   engine::Job job() const {
-    engine::Job job("run", scene.empty() ? Scene::load(name) : Scene::parse(scene),
-                    options("members=203 " + words));
+    engine::Job job(source(), given());
     analysis::plan_observers(job);
     return job;
   }
@@ -31,6 +33,15 @@ inline std::vector<Workload> workloads() {
       {"doors_f32", doors, "time=50 precision=f32"},
       {"grid", hard_tables().at("loose_arc"), "starts=grid:29x7"},
       {"random_f32", random_table(3), "starts=uniform precision=f32"},
+      {"timed_doors", doors, "time=40 observe=escape starts=door"},
+      {"basins_f32", Scene::load("two-door-sinai").text(),
+       "starts=grid:29x7 observe=escape precision=f32"},
+      {"transport", Scene::load("antidot").text(),
+       "time=60 observe=diffusion section=0,0,0,1 region=disk:0,0,0.2 bins=8"},
+      {"transport_f32", Scene::load("lorentz").text(),
+       "time=600 observe=diffusion,recurrence precision=f32"},
+      {"emission", Scene::load("microcavity").text(),
+       "observe=escape,far-field,lyapunov section=2,-9,2,9 region=box:0,0,3,3 bins=8"},
       {"single", hard_tables().at("needle_star"), "start=0,0,1,2"},
   };
   for (const std::string& name : builtin_names()) list.push_back({name, "", "collisions=600"});

@@ -16,13 +16,14 @@ class Grid : public ::testing::TestWithParam<std::pair<const std::string, std::s
 TEST_P(Grid, GivesTheBitsOfBruteForce) {
   for (const std::string& extra : {std::string(), field(2)}) {
     for (const std::string precision : {"f64", "f32"}) {
-      engine::Job job("run", Scene::parse(extra + GetParam().second),
+      engine::Job job(Scene::parse(extra + GetParam().second),
                       options("members=64 collisions=300 precision=" + precision));
       const auto digest = [&](table::Search search) {
         job.compile(search);
         return cpu::CpuBackend(cpu::available_isas().back(), 1)
             .run(job.model, {0, job.members}, {})
-            .totals.counts.digest;
+            .counts()
+            .digest;
       };
       EXPECT_EQ(digest(table::Search::kGrid), digest(table::Search::kOneCell))
           << extra << precision;
@@ -37,7 +38,7 @@ INSTANTIATE_TEST_SUITE_P(Rich, Grid, ::testing::ValuesIn(rich_tables()),
 
 TEST(EdgeGrid, GivesTheParityOfAllEdges) {
   for (const std::string& text : {disk_field(300), rich_tables().at("many_waves")}) {
-    const engine::Job job("run", Scene::parse(text), {});
+    const engine::Job job(Scene::parse(text), {});
     table::Edges<float> edges;
     for (const table::Curve& curve : job.geometry.border) edges.add(curve);
     const billiard::Loops<float> plain = edges.view();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/billiard/burst.hpp"
+#include "carom/billiard/lockstep.hpp"
 #include "carom/billiard/member.hpp"
 #include "carom/billiard/starts.hpp"
 #include "carom/ensemble/system.hpp"
@@ -8,8 +8,9 @@
 
 namespace carom::billiard {
 
-/// The estimates that members contribute to, as indices of Outcome::samples.
-enum Ratio : unsigned char { kTimePerCollision, kGrowthPerTime, kGrowthPerCollision };
+/// Each member's time (x) and collisions (y).
+CAROM_FN constexpr Moments lifetimes() { return {Counts::kBins}; }
+constexpr u32 kBinsOfEveryRun = Counts::kBins + Moments::kBins;
 
 struct Structure {
   Layout layout;
@@ -17,11 +18,13 @@ struct Structure {
   Stops stops;
   observe::Selection observers;
 
-  CAROM_FN int ratios() const { return observers.lyapunov ? 3 : 1; }
-
-  /// After each burst the clock is added to a double, which keeps float runs accurate to 4e-6.
-  /// Bursts are short where members may leave at any moment, so that few lanes wait.
-  CAROM_FN int burst_length() const { return has_way_out() ? 32 : 256; }
+  CAROM_FN int member_fields() const {
+    constexpr int kAll = sizeof(Particle<double>) / sizeof(double);
+    constexpr int kPast = (sizeof(Journey<double>) + sizeof(Visits<double>)) / sizeof(double);
+    constexpr int kTangent = sizeof(Tangent<double>) / sizeof(double);
+    if (observers.transport || observers.recurrence) return kAll;
+    return kAll - kPast - (observers.lyapunov ? 0 : kTangent);
+  }
 
   CAROM_FN bool has_way_out() const { return stops.at_doors || layout.is_open(); }
 };
@@ -29,9 +32,11 @@ struct Structure {
 struct Settings {
   double max_collisions = 0;
   double max_time = 0;
-  double max_flight = 0;              ///< Beyond it a flight counts as endless.
-  double omega = 0;                   ///< As the bend of the slowest member.
-  double omega_per_bend = 0;          ///< For that member, in the scene's units.
+  double max_flight = 0;      ///< Beyond it a flight counts as endless.
+  double omega = 0;           ///< As the bend of the slowest member.
+  double omega_per_bend = 0;  ///< For that member, in the scene's units.
+  /// After so many legs the clock is added to a double, and members that have ended are replaced.
+  int burst_length = 0;
   bool collisions_are_a_cap = false;  ///< A safeguard of a timed run, and not its length.
   StartSettings starts;
   observe::Settings observers;
@@ -39,21 +44,21 @@ struct Settings {
 
 namespace detail {
 
-template <Mode kMode, template <class> class Path, class Real, class Physics, class SinkType>
+template <Scope kScope, template <class> class Path, class Real, class Physics, class SinkType>
 CAROM_APART void advance(const Physics& system, Particle<DoubleOf<Real>>& member, SinkType& sink) {
+  const observe::Context<ScalarOf<Real>> run = system.context();
+  observe::Observers<Real, SinkType> observers(run, member, sink);
+  const auto burst = system.template burst_of<kScope, Path, Real>(run.table, member, observers);
+  observers.end();
+  system.settle(member, burst);
+}
+
+template <Scope kScope, class Real, class Physics>
+CAROM_APART void advance_in_lockstep(const Physics& system, Particle<DoubleOf<Real>>& member,
+                                     const Budget<Real>& budget) {
   const Table<ScalarOf<Real>> walls = system.table();
-  if constexpr (kMode.lockstep) {
-    const auto ignore = [](const Flight<Path, Real>& /*flight*/) CAROM_LAMBDA {};
-    system.settle(member, system.template burst_of<kMode, Path, Real>(walls, member, ignore));
-  } else {
-    const StartKind starts = system.structure.starts;
-    observe::Observers<Real, SinkType> observers(
-        system.structure.observers, system.settings.observers, walls, system.settings.starts.seed,
-        starts == StartKind::kBoundary || starts == StartKind::kGrid, member, sink);
-    const auto burst = system.template burst_of<kMode, Path, Real>(walls, member, observers);
-    observers.end();
-    system.settle(member, burst);
-  }
+  const Burst<Ray, Real> start{convert_ray<Real>(member.ray), convert<Real>(member.flight)};
+  system.settle(member, fly_in_lockstep<kScope>(walls, system.structure.stops, budget, start));
 }
 
 }  // namespace detail
@@ -70,6 +75,10 @@ struct Billiard {
   Inputs<Scalar> inputs;
 
   CAROM_FN Table<Scalar> table() const { return {structure.layout, inputs}; }
+  CAROM_FN observe::Context<Scalar> context() const {
+    return {structure.observers, settings.observers,   table(),
+            inputs.numbers,      settings.starts.seed, is_on_the_boundary(structure.starts)};
+  }
 
   template <class Real>
   CAROM_FN Member<Real> start(const DoubleOf<Real>& index) const {
@@ -77,7 +86,6 @@ struct Billiard {
     const Table<Scalar> walls = table();
     const Starter<Real> starter{walls, settings.starts, index};
     Member<Real> member{.index = index, .speed = Double(1)};
-    member.tangent = observe::Lyapunov<Real>::initial();
 
     Ray<Real> ray;
     if (structure.starts == StartKind::kUniform) {
@@ -86,6 +94,8 @@ struct Billiard {
       ray = starter.boundary();
     } else if (structure.starts == StartKind::kGrid) {
       ray = starter.grid();
+    } else if (structure.starts == StartKind::kDoor) {
+      ray = starter.door(inputs.numbers, member.entrance);
     } else {
       load_given(member);
       ray = convert_ray<Real>(member.ray);
@@ -104,39 +114,36 @@ struct Billiard {
       member.fate =
           select(convert_mask<Double>(pinned), Double(code_of(Fate::kPinned)), member.fate);
     }
+    observe::prepare(structure.observers, settings.observers, member);
     return member;
   }
 
   template <class Real, Sink<Real> SinkType>
   CAROM_FN void advance(Member<Real>& member, SinkType& sink) const {
-    const Layout& layout = structure.layout;
-    const Scope scope = layout.scope();
+    const Scope scope = structure.layout.scope();
+    const Budget<Real> budget = budget_in_lockstep<Real>(member);
     if (scope == Scope::kSimple) {
-      return is_in_lockstep<Real>(member)
-                 ? detail::advance<Mode{Scope::kSimple, true}, Ray, Real>(*this, member, sink)
-                 : detail::advance<Mode{Scope::kSimple}, Ray, Real>(*this, member, sink);
+      return budget.legs != 0 ? detail::advance_in_lockstep<Scope::kSimple>(*this, member, budget)
+                              : detail::advance<Scope::kSimple, Ray, Real>(*this, member, sink);
     }
-    // Further modes pay only on packs. A GPU's compiler knows the layout anyway.
+    // Further loops pay only on packs. A GPU's compiler knows the layout anyway.
     if constexpr (!Plain<Real>) {
-      if (is_in_lockstep<Real>(member))
-        return detail::advance<Mode{Scope::kGeneral, true}, Ray, Real>(*this, member, sink);
-      if (scope == Scope::kRoaming)
-        return advance_either<Mode{Scope::kRoaming}, Real>(member, sink);
+      if (budget.legs != 0)
+        return detail::advance_in_lockstep<Scope::kGeneral>(*this, member, budget);
+      if (scope == Scope::kRoaming) return advance_either<Scope::kRoaming, Real>(member, sink);
     }
-    advance_either<Mode{}, Real>(member, sink);
+    advance_either<Scope::kGeneral, Real>(member, sink);
   }
 
   /// One burst, with each of its flights shown to `observe`.
-  template <Mode kMode, template <class> class Path, class Real, class Observer>
+  template <Scope kScope, template <class> class Path, class Real, class Observer>
   CAROM_FN Burst<Path, Real> burst_of(const Table<Scalar>& walls, const Member<Real>& member,
                                       Observer&& observe) const {
-    Budget<Real> budget = budget_of<Real>(member);
-    if constexpr (kMode.lockstep) budget.legs = row_at(lane(budget.collisions, 0));
     const Identity<DoubleOf<Real>> who{settings.starts.seed, member.index, member.collisions,
                                        settings.omega_per_bend * member.speed};
     const Path<Real> ray = path_of<Path>(convert_ray<Real>(member.ray), convert<Real>(member.bend));
-    return fly<kMode>(walls, structure.stops, budget, who,
-                      Burst<Path, Real>{ray, convert<Real>(member.flight)}, observe);
+    return fly<kScope>(walls, structure.stops, budget_of<Real>(member), who,
+                       Burst<Path, Real>{ray, convert<Real>(member.flight)}, observe);
   }
 
   /// Adds a burst to the members' accounts, and decides who has finished.
@@ -153,6 +160,7 @@ struct Billiard {
     member.path = select(out_of_time, settings.max_time * member.speed, member.path + clock);
     member.collisions = member.collisions + collisions;
     member.corners = member.corners + convert<Double>(burst.corners);
+    member.exit = member.exit + convert<Double>(burst.door);
     member.idle_collisions =
         select(clock < kSkin<Scalar>, member.idle_collisions + collisions, Double(0));
 
@@ -175,37 +183,39 @@ struct Billiard {
   template <class Observer>
   CAROM_FN void replay(Member<Scalar>& member, Observer&& observe) const {
     if (structure.layout.bends) {
-      settle(member, burst_of<Mode{}, BentRay, Scalar>(table(), member, observe));
+      settle(member, burst_of<Scope::kGeneral, BentRay, Scalar>(table(), member, observe));
     } else {
-      settle(member, burst_of<Mode{}, Ray, Scalar>(table(), member, observe));
+      settle(member, burst_of<Scope::kGeneral, Ray, Scalar>(table(), member, observe));
     }
   }
 
-  CAROM_FN Outcome outcome(const Particle<double>& member) const {
-    Outcome outcome{.fate = static_cast<Fate>(static_cast<int>(member.fate)),
-                    .events = static_cast<u64>(member.collisions)};
-    if (outcome.fate == Fate::kRunning) return outcome;
-    outcome.hash = stir(stir(0, member.index), member.fate);
-    // What is left of a failed member may be NaN, whose bits differ between devices.
-    if (outcome.fate == Fate::kLost || outcome.fate == Fate::kFrozen) return outcome;
-    if (outcome.fate == Fate::kPinned || outcome.fate == Fate::kEndless) return outcome;
+  template <class SinkType>
+  CAROM_FN void finish(Particle<double>& member, SinkType& sink) const {
+    account(member, sink);
+    observe::report(context(), member, sink);
+  }
 
-    outcome.corners = static_cast<u64>(member.corners);
-    const Ray<double>& ray = member.ray;
-    outcome.hash = stir(stir(outcome.hash, ray.origin.x), ray.origin.y) +
-                   stir(stir(stir(outcome.hash, ray.direction.x), ray.direction.y), member.path);
-    if (structure.layout.is_periodic())
-      outcome.hash = stir(stir(outcome.hash, member.cell.x), member.cell.y);
-    outcome.samples[kTimePerCollision] = {member.path / member.speed, member.collisions};
-    if (structure.observers.lyapunov && member.tangent.origin_size_squared > 0) {
-      const Tangent<double>& tangent = member.tangent;
-      const double growth = observe::Lyapunov<double>::log_growth(tangent);
-      outcome.samples[kGrowthPerTime] = {growth,
-                                         (member.path - tangent.origin_path) / member.speed};
-      outcome.samples[kGrowthPerCollision] = {growth,
-                                              member.collisions - tangent.origin_collisions};
+  /// The part of `finish` that needs no observer.
+  template <class Counter>
+  CAROM_FN void account(const Particle<double>& member, Counter& counter) const {
+    Outcome outcome{.fate = fate_of(member.fate),
+                    .events = events_of(member),
+                    .hash = stir(stir(0, member.index), member.fate)};
+    // What is left of a failed member may be NaN, whose bits differ between devices.
+    if (is_sound(outcome.fate)) {
+      outcome.corners = static_cast<u64>(member.corners);
+      const Ray<double>& ray = member.ray;
+      outcome.hash = stir(stir(outcome.hash, ray.origin.x), ray.origin.y) +
+                     stir(stir(stir(outcome.hash, ray.direction.x), ray.direction.y), member.path);
+      if (structure.layout.is_periodic())
+        outcome.hash = stir(stir(outcome.hash, member.cell.x), member.cell.y);
+      lifetimes().add(counter, member.path / member.speed, member.collisions);
     }
-    return outcome;
+    Counts::add(counter, outcome);
+  }
+
+  static CAROM_FN u64 events_of(const Particle<double>& member) {
+    return static_cast<u64>(member.collisions);
   }
 
  private:
@@ -214,22 +224,28 @@ struct Billiard {
   /// A longer orbit is not followed round before the run, and is found pinned during it.
   static constexpr float kLongestCircle = 1e4;
 
-  template <Mode kMode, class Real, class SinkType>
+  template <Scope kScope, class Real, class SinkType>
   CAROM_FN void advance_either(Member<Real>& member, SinkType& sink) const {
     if (structure.layout.bends) {
-      detail::advance<kMode, BentRay, Real>(*this, member, sink);
+      detail::advance<kScope, BentRay, Real>(*this, member, sink);
     } else {
-      detail::advance<kMode, Ray, Real>(*this, member, sink);
+      detail::advance<kScope, Ray, Real>(*this, member, sink);
     }
   }
 
+  /// It has no legs unless all running lanes can keep step.
   template <class Real>
-  CAROM_FN bool is_in_lockstep(const Member<Real>& member) const {
-    if (structure.stops.at_doors || structure.stops.at_time || structure.observers.any() ||
-        structure.layout.scatters || !structure.layout.is_closed_and_straight())
-      return false;
-    const CountOf<Real> collisions = budget_of<Real>(member).collisions;
-    return all(collisions == CountOf<Real>(lane(collisions, 0))) && all(member.flight == 0.0);
+  CAROM_FN Budget<Real> budget_in_lockstep(const Member<Real>& member) const {
+    if (structure.observers.follow_flights() || structure.layout.scatters ||
+        !structure.layout.is_closed_and_straight())
+      return {};
+    Budget<Real> budget = budget_of<Real>(member);
+    using Count = CountOf<Real>;
+    ScalarOf<Count> most = 0;
+    for (int i = 0; i < Lanes<Real>::kCount; ++i) most = max(most, lane(budget.collisions, i));
+    const bool alike = all(budget.collisions == Count(most) || budget.collisions == Count(0));
+    budget.legs = alike ? row_at(most) : 0;
+    return budget;
   }
 
   template <class Double>
@@ -249,8 +265,8 @@ struct Billiard {
   CAROM_FN Budget<Real> budget_of(const Member<Real>& member) const {
     using Double = DoubleOf<Real>;
     const Double collisions =
-        min(settings.max_collisions - member.collisions, Double(structure.burst_length()));
-    return {structure.burst_length(),
+        min(settings.max_collisions - member.collisions, Double(settings.burst_length));
+    return {settings.burst_length,
             convert<CountOf<Real>>(
                 select(member.fate == code_of(Fate::kRunning), collisions, Double(0))),
             convert<Real>(settings.max_time * member.speed - member.path)};

@@ -4,7 +4,7 @@
 #include "carom/billiard/leg.hpp"
 #include "carom/billiard/reflect.hpp"
 
-// The hot loop.
+// The hot loop, for any table and any observer. Every Scope gives the same bits.
 
 namespace carom::billiard {
 
@@ -38,25 +38,19 @@ struct Burst {
   Vec2<Real> cell{};
   CountOf<Real> collisions{};
   CountOf<Real> corners{};
+  Real door{};  ///< The one that it has left by.
   MaskOf<Real> escaped{false};
   MaskOf<Real> out_of_time{false};
-};
-
-/// What the caller of `fly` promises, to save work. All modes give the same bits.
-struct Mode {
-  Scope scope = Scope::kGeneral;
-  /// Each leg ends at a mirror, and all lanes stop together, so that none needs holding still.
-  bool lockstep = false;
 };
 
 namespace detail {
 
 /// Ends legs early, or before they begin, and gives their lengths.
-template <Mode kMode, class Scalar, template <class> class Path, class Real>
+template <Scope kScope, class Scalar, template <class> class Path, class Real>
 CAROM_FN Real cut_short(const Table<Scalar>& table, const Stops& stops, const Real& path_budget,
                         Leg<Real>& leg, MaskOf<Real>& flying, Burst<Path, Real>& burst) {
   Real& parameter = leg.hit.time;
-  if (kMode.scope != Scope::kSimple && table.layout().is_open()) {
+  if (kScope != Scope::kSimple && table.layout().is_open()) {
     const auto leaves = flying && !leg.meets_wall && has_left(table, burst.ray.after(parameter));
     burst.escaped = burst.escaped || leaves;
     flying = flying && !leaves;
@@ -78,29 +72,31 @@ CAROM_FN Real cut_short(const Table<Scalar>& table, const Stops& stops, const Re
   return length;
 }
 
-template <Mode kMode, class Scalar, template <class> class Path, class Real>
+template <Scope kScope, class Scalar, template <class> class Path, class Real>
 CAROM_FN Contact<Real> wall_ahead(const Table<Scalar>& table, const Path<Real>& end,
                                   const FreeHit<Real>& hit) {
-  Contact<Real> wall = kMode.scope == Scope::kGeneral ? contact_at(table, end.origin, hit)
-                                                      : contact_at(table, end.origin, hit.face);
+  Contact<Real> wall = kScope == Scope::kGeneral ? contact_at(table, end.origin, hit)
+                                                 : contact_at(table, end.origin, hit.face);
   if constexpr (Path<Real>::kBends)
     wall.least_rebound = wall.least_rebound + sqrt(abs(end.bend) * skin<Real>());
   return wall;
 }
 
 /// What walls do to the lanes that collide, where not all do. Those at a door stop `flying`.
-template <Mode kMode, class Scalar, template <class> class Path, class Real>
+template <Scope kScope, class Scalar, template <class> class Path, class Real>
 CAROM_FN void meet_surfaces(const Table<Scalar>& table, const Stops& stops,
                             const Identity<DoubleOf<Real>>& who, Flight<Path, Real>& flight,
                             MaskOf<Real>& flying, Burst<Path, Real>& burst) {
   MaskOf<Real> reflects = flight.collides;
   if (stops.at_doors) {
-    reflects = reflects && table.template get<Real>(Column::kDoor, flight.hit.face) == Real(0);
+    const Real door = table.template get<Real>(Column::kDoor, flight.hit.face);
+    reflects = reflects && door == Real(0);
+    burst.door = burst.door + zero_unless(flight.collides, door);
     burst.escaped = burst.escaped || (flight.collides && !reflects);
     flying = flying && !burst.escaped;
   }
   flight.to.ray.direction = select(reflects, flight.to.ray.direction, flight.arrival.direction);
-  if (kMode.scope == Scope::kGeneral && table.layout().scatters && any(reflects)) {
+  if (kScope == Scope::kGeneral && table.layout().scatters && any(reflects)) {
     const auto number = who.collisions + convert<DoubleOf<Real>>(burst.collisions);
     const Vec2<Real> random = uniform_pair<Real>(who.seed, who.index, Purpose::kSurface, number);
     flight.to =
@@ -110,21 +106,20 @@ CAROM_FN void meet_surfaces(const Table<Scalar>& table, const Stops& stops,
 }
 
 /// Moves a burst on to the end of a leg, and by `step` to the next cell.
-template <Mode kMode, class Scalar, template <class> class Path, class Real>
+template <Scope kScope, class Scalar, template <class> class Path, class Real>
 CAROM_FN void complete(const Table<Scalar>& table, const Flight<Path, Real>& flight,
                        const Vec2<Real>& step, Burst<Path, Real>& burst) {
   using Count = CountOf<Real>;
   burst.ray.origin = flight.to.ray.origin;
   burst.ray.direction = flight.to.ray.direction;
-  if constexpr (kMode.scope == Scope::kGeneral && Path<Real>::kBends)
-    burst.ray.bend = flight.to.bend;
+  if constexpr (kScope == Scope::kGeneral && Path<Real>::kBends) burst.ray.bend = flight.to.bend;
   burst.clock = burst.clock + flight.length;
   burst.corners =
       burst.corners + zero_unless(flight.collides && flight.flown < skin<Real>(), Count(1));
-  if constexpr (kMode.lockstep) return;
+
   burst.flown = zero_unless(!flight.collides, flight.flown);
   burst.collisions = burst.collisions + zero_unless(flight.collides, Count(1));
-  if (kMode.scope != Scope::kSimple && table.layout().is_periodic()) {
+  if (kScope != Scope::kSimple && table.layout().is_periodic()) {
     burst.ray.origin = table.lattice().moved(burst.ray.origin, step);
     burst.cell = burst.cell + step;
   }
@@ -133,28 +128,25 @@ CAROM_FN void complete(const Table<Scalar>& table, const Flight<Path, Real>& fli
 }  // namespace detail
 
 /// Takes each lane from leg to leg until its budget is spent or it finds a way out.
-template <Mode kMode, class Scalar, template <class> class Path, class Real, class Observer>
+template <Scope kScope, class Scalar, template <class> class Path, class Real, class Observer>
 CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
                                const Budget<Real>& budget, const Identity<DoubleOf<Real>>& who,
                                Burst<Path, Real> burst, Observer&& observe) {
   using Mask = MaskOf<Real>;
   using Count = CountOf<Real>;
-  constexpr bool kMasked = !kMode.lockstep;
 
   Mask flying = Count(0) < budget.collisions;
-  for (int legs = 0; legs < budget.legs && (!kMasked || any(flying)); ++legs) {
+  for (int legs = 0; legs < budget.legs && any(flying); ++legs) {
     const Path<Real> from = burst.ray;
-    Leg<Real> leg = next_leg<kMode.scope>(table, from, flying);
+    Leg<Real> leg = next_leg<kScope>(table, from, flying);
     const Mask moves = flying;
-    Real length = leg.hit.time;
-    if constexpr (kMasked)
-      length = detail::cut_short<kMode>(table, stops, budget.path, leg, flying, burst);
-    const Mask collides = kMasked ? flying && leg.meets_wall : Mask(true);
+    const Real length = detail::cut_short<kScope>(table, stops, budget.path, leg, flying, burst);
+    const Mask collides = flying && leg.meets_wall;
 
     Path<Real> end = from.after(leg.hit.time);
     if constexpr (Path<Real>::kBends) end.direction = select(moves, end.direction, from.direction);
-    if constexpr (kMasked) leg.hit.face = table.face_at(end.origin, leg.hit.face);
-    const Contact<Real> wall = detail::wall_ahead<kMode>(table, end, leg.hit);
+    leg.hit.face = table.face_at(end.origin, leg.hit.face);
+    const Contact<Real> wall = detail::wall_ahead<kScope>(table, end, leg.hit);
     Flight<Path, Real> flight{from,
                               length,
                               collides,
@@ -162,17 +154,17 @@ CAROM_FN Burst<Path, Real> fly(const Table<Scalar>& table, const Stops& stops,
                               wall,
                               ray_of(end),
                               {{end.origin, reflect(end.direction, wall)}, bend_of(end)},
-                              kMasked ? burst.flown + length : length,
+                              burst.flown + length,
                               burst.collisions,
                               burst.clock,
                               burst.cell};
-    if constexpr (kMasked) detail::meet_surfaces<kMode>(table, stops, who, flight, flying, burst);
+    detail::meet_surfaces<kScope>(table, stops, who, flight, flying, burst);
 
     observe(flight);
-    detail::complete<kMode>(table, flight, zero_unless(flying, leg.step), burst);
+    detail::complete<kScope>(table, flight, zero_unless(flying, leg.step), burst);
     flying = flying && burst.collisions < budget.collisions;
   }
-  if constexpr (!kMasked) burst.collisions = Count(budget.legs);
+
   return burst;
 }
 

@@ -21,6 +21,13 @@ struct Flight {
   Real clock;
   Vec2<Real> cell;
 
+  CAROM_FN BentRay<Real> bent_path() const { return path_of<BentRay>(ray_of(from), bend_of(from)); }
+
+  /// Whether this leg takes the clock beyond a time.
+  CAROM_FN MaskOf<Real> passes(const Real& time) const {
+    return time < clock + length && length > Real(0);
+  }
+
   /// sin φ on the side of the wall that was hit: as the particle leaves or, if it passes, arrives.
   CAROM_FN Real sine(const Layout& layout) const {
     Vec2<Real> direction = to.ray.direction;

@@ -80,6 +80,13 @@ struct Patch {
   ArcLength<Scalar> arc_length;
 };
 
+/// A disk around one door or several.
+template <class Scalar>
+struct Doorway {
+  Vec2<Scalar> center;
+  Scalar radius_squared;
+};
+
 /// What lies around an open table.
 template <class Scalar>
 struct Outdoors {
@@ -146,6 +153,7 @@ enum class Scope : unsigned char {
 struct Layout {
   Section lattice, outdoors;  ///< At most one, of either.
   ShapeSection shapes[kShapeKinds];
+  Section doorways;
   int hot_words = 0;
 
   Section patches, seams, edges, edge_curves, splitters, tapes, laws;

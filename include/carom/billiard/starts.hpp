@@ -2,10 +2,15 @@
 
 #include "carom/billiard/boundary.hpp"
 #include "carom/billiard/leg.hpp"
+#include "carom/math/ladder.hpp"
 
 namespace carom::billiard {
 
-enum class StartKind : unsigned char { kUniform, kBoundary, kGrid, kListed, kSingle };
+enum class StartKind : unsigned char { kUniform, kBoundary, kGrid, kDoor, kListed, kSingle };
+
+CAROM_FN constexpr bool is_on_the_boundary(StartKind starts) {
+  return starts == StartKind::kBoundary || starts == StartKind::kGrid || starts == StartKind::kDoor;
+}
 
 /// A start that the user gave, in table units and known to lie in the table.
 struct GivenStart {
@@ -14,11 +19,20 @@ struct GivenStart {
   Vec2<double> cell;
 };
 
+struct DoorFace {
+  double arc_offset, arc_slope;  ///< The arc length, as a function of the place from 0 to 1.
+  double door;
+};
+
 struct StartSettings {
   u64 seed = 0;
   Vec2<double> corner, sides[2];  ///< The table's bounding box, or its cell.
   double perimeter = 0;
   Vec2<double> grid;  ///< Its columns and rows.
+  /// The faces that members are injected from: where each ends, if they are laid end to end from
+  /// 0 to 1, and then a DoorFace for each.
+  Ladder door_ends;
+  u32 door_faces = 0;
 };
 
 /// Turns a member's index into its start, which depends on nothing else but the seed.
@@ -48,12 +62,23 @@ struct Starter {
   }
 
   CAROM_FN Ray<Real> boundary() const {
-    Departure<Real> start{{}, MaskOf<Real>(false)};
-    for (u64 attempt = 0; !all(start.exists); ++attempt) {
-      const Departure<Real> next = from_unit_square(draw(Purpose::kPosition, attempt));
-      start = {select_ray(start.exists, start.ray, next.ray), start.exists || next.exists};
-    }
-    return start.ray;
+    return on_a_wall([&](const Real& share, const MaskOf<Real>& /*wanted*/)
+                         CAROM_LAMBDA { return along_perimeter(share); });
+  }
+
+  /// The boundary's measure, on its doors alone.
+  CAROM_FN Ray<Real> door(const double* numbers, Double& entrance) const {
+    const auto* faces = reinterpret_cast<const DoorFace*>(numbers + settings.door_faces);
+    return on_a_wall([&](const Real& share, const MaskOf<Real>& wanted) CAROM_LAMBDA {
+      Real arc_length(0);
+      for_each_lane(wanted, [&](int i) CAROM_LAMBDA {
+        const double place = lane(share, i);
+        const DoorFace& face = faces[settings.door_ends.rungs_below(numbers, place)];
+        set_lane(arc_length, i, static_cast<Scalar>(fma(face.arc_slope, place, face.arc_offset)));
+        set_lane(entrance, i, face.door);
+      });
+      return arc_length;
+    });
   }
 
   /// Row by row, with arc length changing fastest.
@@ -61,7 +86,7 @@ struct Starter {
     const Double row = floor(member / settings.grid.x);
     const Double column = member - row * settings.grid.x;
     const Vec2<Double> unit{(column + 0.5) / settings.grid.x, (row + 0.5) / settings.grid.y};
-    return from_unit_square(convert<Real>(unit)).ray;
+    return leaving(along_perimeter(convert<Real>(unit.x)), convert<Real>(unit.y)).ray;
   }
 
   /// Member 0 starts as given. The others are moved and turned by up to about √ε: enough for
@@ -85,9 +110,23 @@ struct Starter {
     return uniform_pair<Real>(settings.seed, member, purpose, Double(static_cast<double>(attempt)));
   }
 
-  CAROM_FN Departure<Real> from_unit_square(const Vec2<Real>& unit) const {
-    return depart(table, unit.x * convert<Real>(settings.perimeter),
-                  fma(Real(2), unit.y, Real(-1)));
+  template <class ArcLengthAt>
+  CAROM_FN Ray<Real> on_a_wall(ArcLengthAt arc_length_at) const {
+    Departure<Real> start{{}, MaskOf<Real>(false)};
+    for (u64 attempt = 0; !all(start.exists); ++attempt) {
+      const Vec2<Real> unit = draw(Purpose::kPosition, attempt);
+      const Departure<Real> next = leaving(arc_length_at(unit.x, !start.exists), unit.y);
+      start = {select_ray(start.exists, start.ray, next.ray), start.exists || next.exists};
+    }
+    return start.ray;
+  }
+
+  CAROM_FN Real along_perimeter(const Real& share) const {
+    return share * convert<Real>(settings.perimeter);
+  }
+
+  CAROM_FN Departure<Real> leaving(const Real& arc_length, const Real& share_of_sines) const {
+    return depart(table, arc_length, fma(Real(2), share_of_sines, Real(-1)));
   }
 };
 

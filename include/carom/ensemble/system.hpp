@@ -19,7 +19,33 @@ struct Inputs {
   const Scalar* hot = nullptr;
   const u32* lists = nullptr;  ///< What the table holds of whole numbers.
   const double* starts = nullptr;
+  const double* numbers = nullptr;  ///< The lists that Settings refer to.
   Oracle<Scalar> oracle = nullptr;
+};
+
+/// So many members are ranked.
+constexpr int kRanks = 10;
+
+/// The arrays that a run of some members writes, in the memory of the device.
+struct Outputs {
+  u64* bins;
+  u32* marks;
+  u64* ranks;  ///< The largest keys so far, largest first.
+  double* records;
+  u64 first_member;
+  u64 bitmap_stride;  ///< Zero if all members share a bitmap.
+  u64 record_stride;
+
+  CAROM_FN double* record_of(double member) const {
+    return records + (static_cast<u64>(member) - first_member) * record_stride;
+  }
+
+  /// Each rank keeps the larger key and hands the smaller down, which sorts in any order of
+  /// threads.
+  template <class FetchMax>
+  CAROM_FN void rank(u64 key, FetchMax fetch_max) const {
+    for (int i = 0; i < kRanks; ++i) key = min(key, fetch_max(ranks + i, key));
+  }
 };
 
 /// Where observers put what they see. Each back end has its own.
@@ -27,6 +53,10 @@ template <class S, class Real>
 concept Sink = requires(S& sink, u32 n, const Real& x, const MaskOf<Real>& mask) {
   sink.add(/*first_bin=*/n, /*bin=*/x, /*weight=*/x);
   sink.mark(mask, /*member=*/DoubleOf<Real>{}, /*row=*/x, /*column=*/x, /*columns=*/n);
+  // For one member.
+  sink.count(/*bin=*/n, /*amount=*/n);
+  sink.rank(/*key=*/u64{});
+  *sink.record_of(/*member=*/0.0) = 0.0;
 };
 
 /// What the back ends know of the physics.
@@ -37,18 +67,17 @@ concept Sink = requires(S& sink, u32 n, const Real& x, const MaskOf<Real>& mask)
 ///
 /// `advance` takes running members through one burst of events and leaves the others as they are.
 /// The length of a burst is part of the system, so results cannot depend on who calls it, or when.
+/// `finish` gives a sink all that is kept of a member that has ended.
 template <class S, class Real, class SinkType>
-concept System = Sink<SinkType, Real> &&
-                 requires(const S& system, typename S::template Member<Real>& members,
-                          const typename S::template Member<double>& member, SinkType& sink) {
-                   members = system.template start<Real>(/*index=*/DoubleOf<Real>{});
-                   system.template advance<Real>(members, sink);
-                   Outcome{system.outcome(member)};
-                   Fate{static_cast<Fate>(static_cast<int>(member.fate))};
-                   int{system.structure.ratios()};
-                 };
-
-/// A fate as members store it.
-CAROM_FN constexpr double code_of(Fate fate) { return static_cast<int>(fate); }
+concept System =
+    Sink<SinkType, Real> && requires(const S& system, typename S::template Member<Real>& members,
+                                     typename S::template Member<double>& member, SinkType& sink) {
+      members = system.template start<Real>(/*index=*/DoubleOf<Real>{});
+      system.template advance<Real>(members, sink);
+      system.finish(member, sink);
+      u64{system.events_of(member)};
+      fate_of(member.fate);
+      int{system.structure.member_fields()};  // No further ones need be copied.
+    };
 
 }  // namespace carom

@@ -2,6 +2,9 @@
 
 #include "carom/math/fixed_sum.hpp"
 
+// Whatever is summed over members is summed in integer bins, so any split of an ensemble gives the
+// same bits.
+
 namespace carom {
 
 /// Every member ends in exactly one of the states after kRunning.
@@ -17,97 +20,91 @@ enum class Fate : unsigned char {
 };
 constexpr int kFates = static_cast<int>(Fate::kFrozen) + 1;
 
-/// One member's share in an estimate of Σx / Σy.
-struct Sample {
-  double x = 0, y = 0;
-};
-constexpr int kMaxRatios = 3;
+/// A fate as members store it.
+CAROM_FN constexpr double code_of(Fate fate) { return static_cast<int>(fate); }
+CAROM_FN constexpr Fate fate_of(double code) { return static_cast<Fate>(static_cast<int>(code)); }
 
-/// All that is kept of a member, whatever its system.
+/// Whether a member took part to the end, so that its samples count.
+CAROM_FN constexpr bool is_sound(Fate fate) {
+  return fate == Fate::kCompleted || fate == Fate::kEscaped || fate == Fate::kCapped;
+}
+
+/// What is counted of a member, whatever its system.
 struct Outcome {
   Fate fate = Fate::kRunning;
   u64 events = 0;
   u64 corners = 0;
   u64 hash = 0;
-  Sample samples[kMaxRatios];
 };
 
+/// The sums of outcomes, which take the first bins of a run.
 struct Counts {
+  static constexpr u32 kBins = kFates + 6;
+
   u64 by_fate[kFates]{};
   u64 events = 0;
   u64 corners = 0;
   u64 digest = 0;
-  u64 events_in_flight = 0;  ///< Those of members that are still running.
 
-  static CAROM_FN Counts of(const Outcome& outcome) {
-    Counts counts;
-    CAROM_UNROLL
-    for (int i = 0; i < kFates; ++i)
-      counts.by_fate[i] = static_cast<int>(outcome.fate) == i ? 1 : 0;
-    if (outcome.fate == Fate::kRunning) {
-      counts.events_in_flight = outcome.events;
-    } else {
-      counts.events = outcome.events;
-      counts.corners = outcome.corners;
-      counts.digest = outcome.hash;
-    }
+  template <class Counter>
+  static CAROM_FN void add(Counter& counter, const Outcome& outcome) {
+    const auto add_halves = [&counter](u32 bin, u64 number) CAROM_LAMBDA {
+      counter.count(bin, static_cast<u32>(number));
+      counter.count(bin + 1, static_cast<u32>(number >> 32));
+    };
+    counter.count(static_cast<u32>(outcome.fate), 1);
+    add_halves(kFates, outcome.events);
+    add_halves(kFates + 2, outcome.corners);
+    add_halves(kFates + 4, outcome.hash);
+  }
+
+  static CAROM_FN Counts in(const u64* bins) {
+    const auto whole = [bins](u32 bin) CAROM_LAMBDA { return bins[bin] + (bins[bin + 1] << 32); };
+    Counts counts{
+        .events = whole(kFates), .corners = whole(kFates + 2), .digest = whole(kFates + 4)};
+    for (int i = 0; i < kFates; ++i) counts.by_fate[i] = bins[i];
     return counts;
   }
 
-  CAROM_FN Counts& operator+=(const Counts& other) {
-    CAROM_UNROLL
-    for (int i = 0; i < kFates; ++i) by_fate[i] += other.by_fate[i];
-    events += other.events;
-    corners += other.corners;
-    digest += other.digest;
-    events_in_flight += other.events_in_flight;
-    return *this;
-  }
-
   CAROM_FN u64 operator[](Fate fate) const { return by_fate[static_cast<int>(fate)]; }
-  CAROM_FN u64& operator[](Fate fate) { return by_fate[static_cast<int>(fate)]; }
-
+  CAROM_FN u64 failed() const { return (*this)[Fate::kLost] + (*this)[Fate::kFrozen]; }
+  CAROM_FN u64 sound() const {
+    return (*this)[Fate::kCompleted] + (*this)[Fate::kEscaped] + (*this)[Fate::kCapped];
+  }
   CAROM_FN u64 finished() const {
-    u64 sum = 0;
-    for (int i = 1; i < kFates; ++i) sum += by_fate[i];
-    return sum;
+    return sound() + failed() + (*this)[Fate::kPinned] + (*this)[Fate::kEndless];
   }
 };
 
-/// The sums that give a ratio and its standard error.
+/// Where a run keeps Σx, Σy, Σx², Σxy and Σy², and the number of their terms. They give the means
+/// of x and y, or their ratio, with standard errors.
 struct Moments {
-  FixedSum x, y, xx, xy, yy;
+  static constexpr u32 kSums = 5;
+  static constexpr u32 kBins = kSums * fixed_sum::kBins + 1;
 
-  static CAROM_FN Moments of(const Sample& s) {
-    return {FixedSum::of(s.x), FixedSum::of(s.y), FixedSum::of(s.x * s.x), FixedSum::of(s.x * s.y),
-            FixedSum::of(s.y * s.y)};
-  }
+  u32 first_bin = 0;
 
-  CAROM_FN Moments& operator+=(const Moments& other) {
-    x += other.x;
-    y += other.y;
-    xx += other.xx;
-    xy += other.xy;
-    yy += other.yy;
-    return *this;
+  CAROM_FN u32 sum_at(u32 index) const { return first_bin + index * fixed_sum::kBins; }
+  CAROM_FN u32 terms_at() const { return sum_at(kSums); }
+  /// Of several in a row.
+  CAROM_FN Moments operator[](u32 index) const { return {first_bin + index * kBins}; }
+
+  template <class Counter>
+  CAROM_FN void add(Counter& counter, double x, double y) const {
+    fixed_sum::add(counter, sum_at(0), x);
+    fixed_sum::add(counter, sum_at(1), y);
+    fixed_sum::add(counter, sum_at(2), x * x);
+    fixed_sum::add(counter, sum_at(3), x * y);
+    fixed_sum::add(counter, sum_at(4), y * y);
+    counter.count(terms_at(), 1);
   }
 };
 
-/// Sums over members. All are of integers, so any split of an ensemble gives the same bits.
-struct Totals {
-  Counts counts;
-  Moments ratios[kMaxRatios];
+/// Counts in bins that no other thread touches.
+struct OwnBins {
+  u64* bins;
 
-  CAROM_FN void add(const Outcome& outcome, int ratios_in_use) {
-    counts += Counts::of(outcome);
-    for (int i = 0; i < ratios_in_use; ++i) ratios[i] += Moments::of(outcome.samples[i]);
-  }
-
-  CAROM_FN Totals& operator+=(const Totals& other) {
-    counts += other.counts;
-    for (int i = 0; i < kMaxRatios; ++i) ratios[i] += other.ratios[i];
-    return *this;
-  }
+  CAROM_FN void count(u32 bin, u32 amount) const { bins[bin] += amount; }
 };
 
 /// Stirs a number into a hash, so that each of its bits reaches every bit of the result.

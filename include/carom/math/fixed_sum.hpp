@@ -2,57 +2,50 @@
 
 #include "carom/math/scalar.hpp"
 
-namespace carom {
+// A sum of doubles in fixed point, kept in the bins of a histogram: one bin for each 32-bit digit
+// of the positive terms, and one for each of the negative. Integer addition is associative, so the
+// sum does not depend on the order of its terms, and adding one needs no lock and no carry.
 
-/// A sum of doubles in 256-bit fixed point, with 128 bits on each side of the point. Integer
-/// addition is associative, so the sum does not depend on the order of its terms.
-struct FixedSum {
-  static constexpr int kWords = 4;
-  static constexpr int kFractionBits = 128;
+namespace carom::fixed_sum {
 
-  u64 word[kWords]{};  ///< Two's complement, least significant first.
+constexpr u32 kDigits = 10;  ///< Least significant first.
+constexpr u32 kBins = 2 * kDigits;
+constexpr int kFractionBits = 128;
+/// So many terms cannot overflow a 64-bit bin. Before any more, `carry` makes room.
+constexpr u64 kMostTerms = u64{1} << 31;
 
-  /// Needs |x| < 2^127. Bits below 2^-128 are dropped.
-  static CAROM_FN FixedSum of(double x) {
-    const u64 bits = bit_cast<u64>(x);
-    const int lowest_bit = static_cast<int>((bits >> 52) & 0x7FF) - 1075 + kFractionBits;
-    const u64 mantissa = (bits & ((u64{1} << 52) - 1)) | (u64{1} << 52);
-    FixedSum magnitude;
-    CAROM_UNROLL
-    for (int i = 0; i < kWords; ++i) magnitude.word[i] = shifted(mantissa, lowest_bit - 64 * i);
-    return x < 0 ? -magnitude : magnitude;
+/// Needs |x| < 2^180. Bits below 2^-128 are dropped.
+template <class Counter>
+CAROM_FN void add(Counter& counter, u32 first_bin, double x) {
+  const u64 bits = bit_cast<u64>(x);
+  const int lowest_bit = static_cast<int>((bits >> 52) & 0x7FF) - 1075 + kFractionBits;
+  const u64 mantissa =
+      ((bits & ((u64{1} << 52) - 1)) | (u64{1} << 52)) >> clamp(-lowest_bit, 0, 63);
+  const auto place = static_cast<u32>(clamp<int>(lowest_bit, 0, 32 * (kDigits - 2) - 1));
+  const u32 bin = first_bin + static_cast<u32>(bits >> 63) * kDigits + place / 32;
+  const u64 upper = mantissa >> (32 - place % 32);
+  counter.count(bin, static_cast<u32>(mantissa << (place % 32)));
+  counter.count(bin + 1, static_cast<u32>(upper));
+  counter.count(bin + 2, static_cast<u32>(upper >> 32));
+}
+
+CAROM_FN void carry(u64* bins) {
+  for (u32 i = 0; i < kBins; ++i) {
+    if (i % kDigits == kDigits - 1) continue;
+    bins[i + 1] += bins[i] >> 32;
+    bins[i] = static_cast<u32>(bins[i]);
   }
+}
 
-  CAROM_FN FixedSum& operator+=(const FixedSum& other) {
-    u64 carry = 0;
-    CAROM_UNROLL
-    for (int i = 0; i < kWords; ++i) {
-      const u64 partial = word[i] + other.word[i];
-      word[i] = partial + carry;
-      carry = static_cast<u64>(partial < other.word[i]) | static_cast<u64>(word[i] < partial);
-    }
-    return *this;
+template <class Real>
+CAROM_FN Real value(const u64* bins) {
+  Real sum = 0;
+  double unit = 0x1p-128;
+  for (u32 i = 0; i < kDigits; ++i, unit *= 0x1p32) {
+    if (bins[i] != bins[kDigits + i])
+      sum += (static_cast<Real>(bins[i]) - static_cast<Real>(bins[kDigits + i])) * unit;
   }
+  return sum;
+}
 
-  CAROM_FN FixedSum operator-() const {
-    FixedSum negated{{~word[0], ~word[1], ~word[2], ~word[3]}};
-    return negated += FixedSum{{1}};
-  }
-
-  template <class Real>
-  CAROM_FN Real value() const {
-    const bool negative = (word[kWords - 1] >> 63) != 0;
-    const FixedSum magnitude = negative ? -*this : *this;
-    Real sum = 0;
-    for (const u64 digit : magnitude.word) sum = sum * Real(0x1p-64) + static_cast<Real>(digit);
-    return sum * Real(negative ? -0x1p64 : 0x1p64);
-  }
-
- private:
-  static CAROM_FN u64 shifted(u64 bits, int left) {
-    if (left <= -64 || left >= 64) return 0;
-    return left >= 0 ? bits << left : bits >> -left;
-  }
-};
-
-}  // namespace carom
+}  // namespace carom::fixed_sum

@@ -208,6 +208,9 @@ CAROM_FN To bit_cast(const From& from) {
   return to;
 }
 
+/// The same bits on every target.
+CAROM_FN double not_a_number() { return bit_cast<double>(u64{0x7FF8} << 48); }
+
 /// x, negated if the sign bit of `sign` is set.
 template <Plain T>
 CAROM_FN T times_sign(T x, T sign) {

@@ -1,16 +1,11 @@
 #pragma once
 
 #include "carom/billiard/flight.hpp"
-#include "carom/billiard/member.hpp"
+
 #include "carom/math/random.hpp"
-#include "carom/observe/axis.hpp"
+#include "carom/observe/context.hpp"
 
 namespace carom::observe {
-
-struct DensitySettings {
-  Grid grid;
-  double ticks_per_time = 0;  ///< Weights are whole ticks, so that their sums are exact.
-};
 
 /// Bins the time spent at each position. One point of every leg stands for all of it, which has
 /// no bias as long as the point is uniform along the leg.

@@ -1,17 +1,10 @@
 #pragma once
 
 #include "carom/billiard/flight.hpp"
-#include "carom/billiard/member.hpp"
 #include "carom/math/elementary.hpp"
+#include "carom/observe/context.hpp"
 
 namespace carom::observe {
-
-/// The transient ends at whichever comes first. By then the perturbation has turned into the
-/// unstable direction.
-struct LyapunovSettings {
-  double transient_collisions = 0;
-  double transient_time = 0;
-};
 
 /// Follows a perturbation across the flight: the shift of a neighbouring orbit to the left, and its
 /// turn. For mirrors this is the tangent map of Dellago, Posch and Hoover (Phys. Rev. E 53, 1485).
@@ -23,11 +16,13 @@ class Lyapunov {
   using Member = billiard::Particle<Double>;
 
   /// Its slope is irrational, so that it is the stable direction of no periodic orbit by accident.
-  static CAROM_FN billiard::Tangent<Double> initial() {
-    return {Double(1), Double(kPi / 4), Double(0), Double(0), Double(0), Double(0)};
+  static CAROM_FN void prepare(const LyapunovSettings& settings, Member& member) {
+    member.tangent.shift = Double(settings.first_size);
+    member.tangent.turn = Double(settings.first_size * (kPi / 4));
   }
 
   CAROM_FN void begin(const Member& member, const LyapunovSettings& settings) {
+    is_unscaled_ = convert_mask<Real>(member.tangent.onset.collisions == 0.0);
     vector_ = convert<Real>(Vec2<Double>{member.tangent.shift, member.tangent.turn});
     in_transient_ = convert_mask<Real>(member.tangent.origin_size_squared == 0.0);
     steps_to_origin_ = convert<Real>(settings.transient_collisions - member.collisions);
@@ -35,32 +30,63 @@ class Lyapunov {
   }
 
   template <template <class> class Path>
-  CAROM_FN void follow(const billiard::Flight<Path, Real>& flight, bool scatters, Member& member) {
+  CAROM_FN void follow(const billiard::Flight<Path, Real>& flight, bool scatters, bool notes_onset,
+                       Member& member) {
     if (any(in_transient_)) look_for_origin(flight, member);
     vector_ = carried(flight.from, flight.hit.time);
     vector_ = select(flight.collides, rebounded(flight, scatters), vector_);
 
     // Powers of two rescale without rounding, and leave the logarithm for the end.
     const Real size = abs(vector_.x) + abs(vector_.y);
-    rescale(flight.collides && size > Real(kRescaling), 1 / kRescaling, 1);
-    if (scatters) rescale(flight.collides && size < Real(1 / kRescaling), kRescaling, -1);
+    const auto has_grown = flight.collides && size > Real(kRescaling);
+    vector_ = rescaling(has_grown, 1, rescalings_) * vector_;
+    if (notes_onset && any(has_grown && is_unscaled_)) note_onset(flight, has_grown, member);
+    if (!scatters) return;
+    vector_ = rescaling(flight.collides && size < Real(1 / kRescaling), -1, rescalings_) * vector_;
+    stretch_area(flight);
   }
 
-  CAROM_FN void end(Member& member) const {
-    member.tangent.shift = convert<Double>(vector_.x);
-    member.tangent.turn = convert<Double>(vector_.y);
-    member.tangent.rescalings = member.tangent.rescalings + convert<Double>(rescalings_);
+  CAROM_FN void end(Member& member, bool scatters) const {
+    auto& tangent = member.tangent;
+    tangent.shift = convert<Double>(vector_.x);
+    tangent.turn = convert<Double>(vector_.y);
+    tangent.rescalings = tangent.rescalings + convert<Double>(rescalings_);
+    if (!scatters) return;
+    for (int i = 0; i < Lanes<Real>::kCount; ++i) {
+      const double area = lane(area_, i);
+      const double stretch = area > 0 ? unscaled(log(area), lane(area_rescalings_, i)) : kCollapsed;
+      set_lane(tangent.log_area, i, lane(tangent.log_area, i) + stretch);
+    }
   }
 
-  /// The logarithm of the growth since the transient.
-  static CAROM_FN double log_growth(const billiard::Tangent<double>& tangent) {
+  /// Adds a member's exponents to the run's, and gives its largest: NaN, if it has none.
+  template <class Sink>
+  static CAROM_FN double report(const LyapunovSettings& settings, const Member& member,
+                                Sink& sink) {
+    const billiard::Tangent<double>& tangent = member.tangent;
+    if (!is_sound(fate_of(member.fate)) || tangent.origin_size_squared == 0) return not_a_number();
     const double size_squared = fma(tangent.shift, tangent.shift, tangent.turn * tangent.turn);
-    return fma(tangent.rescalings, log(double{kRescaling}),
-               log(size_squared / tangent.origin_size_squared) / 2);
+    const double growth =
+        unscaled(log(size_squared / tangent.origin_size_squared) / 2, tangent.rescalings);
+    const double time = (member.path - tangent.origin.path) / member.speed;
+    const double collisions = member.collisions - tangent.origin.collisions;
+    settings.largest[0].add(sink, growth, time);
+    settings.largest[1].add(sink, growth, collisions);
+    // The two exponents across the flight add up to the rate at which areas grow.
+    if (tangent.log_area > kCollapsed / 2) {
+      settings.other[0].add(sink, tangent.log_area - growth, time);
+      settings.other[1].add(sink, tangent.log_area - growth, collisions);
+    }
+    return time > 0 ? growth / time : not_a_number();
   }
 
  private:
-  static constexpr float kRescaling = 0x1p32F;
+  /// The logarithm of no area, as a diffuse wall leaves. Any number of them can be added.
+  static constexpr double kCollapsed = -1e100;
+
+  static CAROM_FN double unscaled(double logarithm, double rescalings) {
+    return fma(rescalings, log(double{kRescaling}), logarithm);
+  }
 
   CAROM_FN Vec2<Real> carried(const billiard::Ray<Real>& /*ray*/, const Real& time) const {
     return {fma(time, vector_.y, vector_.x), vector_.y};
@@ -91,9 +117,33 @@ class Lyapunov {
     return result;
   }
 
-  CAROM_FN void rescale(const MaskOf<Real>& lanes, float factor, int count) {
-    vector_ = select(lanes, Real(factor), Real(1)) * vector_;
-    rescalings_ = rescalings_ + select(lanes, Real(count), Real(0));
+  /// The factor that takes `lanes` down a step, or with −1 up.
+  static CAROM_FN Real rescaling(const MaskOf<Real>& lanes, int step, Real& count) {
+    count = count + zero_unless(lanes, Real(step));
+    return select(lanes, Real(step > 0 ? 1 / kRescaling : kRescaling), Real(1));
+  }
+
+  /// By the determinant of `rebounded`. Flights and mirrors keep areas.
+  template <class Flight>
+  CAROM_FN void stretch_area(const Flight& flight) {
+    const Real in =
+        min(dot(flight.wall.normal, flight.arrival.direction), -flight.wall.least_rebound);
+    const Real out = dot(flight.wall.normal, flight.to.ray.direction);
+    area_ =
+        select(flight.collides && !in_transient_, area_ * abs(flight.to.gain * out / in), area_);
+    area_ = area_ * rescaling(area_ > Real(kRescaling), 1, area_rescalings_);
+    area_ = area_ * rescaling(area_ < Real(1 / kRescaling), -1, area_rescalings_);
+  }
+
+  template <class Flight>
+  CAROM_FN void note_onset(const Flight& flight, const MaskOf<Real>& has_grown, Member& member) {
+    const auto now = convert_mask<Double>(has_grown && is_unscaled_);
+    is_unscaled_ = is_unscaled_ && !has_grown;
+    billiard::Age<Double>& onset = member.tangent.onset;
+    onset.path =
+        select(now, member.path + convert<Double>(flight.clock + flight.length), onset.path);
+    onset.collisions =
+        select(now, member.collisions + convert<Double>(flight.collisions) + 1.0, onset.collisions);
   }
 
   /// The origin is the same kind of moment as the run's end, a collision or a time, since the
@@ -113,16 +163,17 @@ class Lyapunov {
     auto& tangent = member.tangent;
     tangent.origin_size_squared = select(here, dot(vector, vector), tangent.origin_size_squared);
     tangent.rescalings = select(here, -convert<Double>(rescalings_), tangent.rescalings);
-    tangent.origin_path =
-        select(here, member.path + convert<Double>(flight.clock + ahead), tangent.origin_path);
-    tangent.origin_collisions = select(here, member.collisions + convert<Double>(flight.collisions),
-                                       tangent.origin_collisions);
+    tangent.origin.path =
+        select(here, member.path + convert<Double>(flight.clock + ahead), tangent.origin.path);
+    tangent.origin.collisions = select(here, member.collisions + convert<Double>(flight.collisions),
+                                       tangent.origin.collisions);
   }
 
   Vec2<Real> vector_{};  ///< Shift and turn.
   Real rescalings_{};
   Real steps_to_origin_{}, path_to_origin_{};
-  MaskOf<Real> in_transient_{false};
+  Real area_{1}, area_rescalings_{};
+  MaskOf<Real> in_transient_{false}, is_unscaled_{false};
 };
 
 }  // namespace carom::observe

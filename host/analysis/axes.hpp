@@ -1,0 +1,43 @@
+#pragma once
+
+#include "host/engine/job.hpp"
+
+// Bins and arrays, between the model's units and the scene's.
+
+namespace carom::analysis {
+
+GridSize bins_asked(const engine::Job& job);
+observe::BinAxis axis_over(table::Exact low, table::Exact high, u32 bins);
+observe::Grid place_grid(Model& model, const observe::BinAxis& columns,
+                         const observe::BinAxis& rows);
+std::vector<std::uint64_t> counts_in(const Tally& tally, u32 first_bin, std::size_t bins);
+std::vector<std::uint64_t> counts_in(const Tally& tally, const observe::Grid& grid);
+/// An axis of the model in the scene's units: `origin + unit·value`.
+Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit = 1, double origin = 0);
+
+/// How many round numbers a decade has: 1, 2 and 5, or twenty.
+enum class Spacing : std::uint8_t { kCoarse, kFine };
+
+/// Round numbers from about `low` on, evenly spaced on a logarithmic axis, and then `high`.
+std::vector<double> round_numbers(double low, double high, Spacing spacing);
+/// Round times of the scene, in the model's units, from a share of a flight to the longest life.
+std::vector<double> round_times(const engine::Job& job, Spacing spacing);
+/// Round numbers of collisions, up to the run's limit.
+std::vector<double> round_collisions(const engine::Job& job, Spacing spacing);
+observe::LadderBins place_ladder_bins(Model& model, const std::vector<double>& rungs,
+                                      u32 entries = 1);
+std::vector<double> rungs_of(const Model& model, const Ladder& ladder, double unit = 1);
+/// Counts by a ladder, from 0 on, with `entries` in each bin. Those beyond the last rung join the
+/// last bin, and empty bins at the end are left out.
+Array ladder_array(std::string name, std::string unit, const Axis& rungs, const Tally& tally,
+                   u32 first_bin, std::size_t entries = 1);
+
+/// Whether the run has arrays with a number for each member.
+bool keeps_records(const engine::Job& job);
+/// One number of each record, times `factor`.
+std::vector<double> recorded(const engine::Job& job, const Tally& tally, int field,
+                             double factor = 1);
+/// Those of a grid of starts, or else the members' indices.
+std::vector<Axis> member_axes(const engine::Job& job);
+
+}  // namespace carom::analysis

@@ -1,0 +1,98 @@
+#include "host/engine/results.hpp"
+
+#include <fmt/format.h>
+
+namespace carom::engine {
+namespace {
+
+constexpr std::size_t kMostPointsWarnedOf = 3;
+
+void add(MemberCounts& sum, const MemberCounts& more) {
+  using Counts = MemberCounts;
+  for (const auto field :
+       {&Counts::members, &Counts::collisions, &Counts::completed, &Counts::escaped,
+        &Counts::capped, &Counts::pinned, &Counts::lost, &Counts::frozen, &Counts::corners})
+    sum.*field += more.*field;
+}
+
+std::string label_of(const Result& point, const std::vector<std::string>& swept) {
+  std::string label = "at";
+  for (const std::string& name : swept)
+    label += fmt::format(" {}={}", name, point.provenance.parameters.at(name));
+  return label + ": ";
+}
+
+}  // namespace
+
+Result result_of(const Job& job, const Counts& counts) {
+  Result result;
+  result.provenance.parameters = job.scene.parameters;
+  result.counts = {.members = counts.finished(),
+                   .collisions = counts.events,
+                   .completed = counts[Fate::kCompleted],
+                   .escaped = counts[Fate::kEscaped],
+                   .capped = counts[Fate::kCapped] + counts[Fate::kEndless],
+                   .pinned = counts[Fate::kPinned],
+                   .lost = counts[Fate::kLost],
+                   .frozen = counts[Fate::kFrozen],
+                   .corners = counts.corners};
+  result.digest = fmt::format("{:016x}", counts.digest);
+  if (const u64 failed = counts.failed(); failed != 0) {
+    result.warnings.push_back(
+        fmt::format("{} members were lost or froze, and are left out of the estimates; this is a "
+                    "fault in carom",
+                    failed));
+  }
+  if (counts[Fate::kCapped] != 0 && !job.model.structure.has_way_out()) {
+    result.warnings.push_back(
+        fmt::format("{} members were stopped after {:.3g} collisions, before their time was up; "
+                    "give --collisions to allow more",
+                    counts[Fate::kCapped], job.model.settings.max_collisions));
+  }
+  if (const auto bias = static_cast<double>(job.geometry.sealing_bias()); bias > 1e-3) {
+    result.warnings.push_back(
+        fmt::format("gaps too narrow for this precision were closed, which lengthens the mean free "
+                    "time by {:.2g}%",
+                    100 * bias));
+  }
+  if (counts[Fate::kEndless] != 0) {
+    result.warnings.push_back(
+        fmt::format("{} of the members flew a length of {:.3g} down a corridor without a "
+                    "collision; they count as capped and left out of the estimates, and --time "
+                    "would follow them further",
+                    counts[Fate::kEndless], job.model.settings.max_flight * job.length_unit()));
+  }
+  if (counts[Fate::kPinned] == counts.finished())
+    result.warnings.emplace_back("every orbit is pinned: it circles for ever without a collision");
+  return result;
+}
+
+Result gather(std::vector<Result> points, const std::vector<std::string>& swept) {
+  Result whole;
+  whole.provenance.parameters = points.front().provenance.parameters;
+  for (const std::string& name : swept) whole.provenance.parameters.erase(name);
+  u64 digest = 0;
+  std::size_t warned = 0;
+  for (const Result& point : points) {
+    add(whole.counts, point.counts);
+    digest = stir(digest + std::stoull(point.digest, nullptr, 16), 0);
+    std::erase_if(whole.provenance.parameters, [&](const auto& parameter) {
+      return point.provenance.parameters.at(parameter.first) != parameter.second;
+    });
+    for (const auto& [name, passed, detail] : point.checks)
+      whole.checks.push_back({label_of(point, swept) + name, passed, detail});
+    if (point.warnings.empty() || ++warned > kMostPointsWarnedOf) continue;
+    for (const std::string& warning : point.warnings)
+      whole.warnings.push_back(label_of(point, swept) + warning);
+  }
+  if (warned > kMostPointsWarnedOf) {
+    whole.warnings.push_back(
+        fmt::format("{} more points have warnings, which the JSON summary lists",
+                    warned - kMostPointsWarnedOf));
+  }
+  whole.digest = fmt::format("{:016x}", digest);
+  whole.sweep = std::move(points);
+  return whole;
+}
+
+}  // namespace carom::engine

@@ -1,0 +1,117 @@
+#include "kernels/gpu/device_tasks.hpp"
+
+#include <algorithm>
+
+namespace carom::gpu {
+namespace {
+
+/// Deals out the places of arrays in one buffer.
+class Arena {
+ public:
+  std::size_t size() const { return size_; }
+  std::size_t take(std::size_t bytes) { return std::exchange(size_, size_ + (bytes + 7) / 8 * 8); }
+
+ private:
+  std::size_t size_ = 0;
+};
+
+template <class T>
+std::span<const std::byte> bytes_of(const T* first, std::size_t count = 1) {
+  return std::as_bytes(std::span(first, count));
+}
+
+/// Calls `visit` with each pointer of a task to its inputs, and their bytes.
+template <class Visit>
+void for_each_input(const Model& model, DeviceTask& task, Visit visit) {
+  visit(task.structure, bytes_of(&model.structure));
+  visit(task.settings, bytes_of(&model.settings));
+  visit(task.table, model.table_bytes());
+  visit(task.lists, bytes_of(model.lists.data(), model.lists.size()));
+  visit(task.starts, bytes_of(model.starts.data(), model.starts.size()));
+  visit(task.numbers, bytes_of(model.numbers.data(), model.numbers.size()));
+}
+
+/// The same for the outputs of all tasks. Their bins come first, in a row.
+template <class Visit>
+void for_each_output(std::span<Tally> tallies, std::span<DeviceTask> tasks, Visit visit) {
+  const auto of_all = [&](auto pointer, auto array) {
+    for (std::size_t i = 0; i < tasks.size(); ++i)
+      visit(tasks[i].outputs.*pointer, std::as_writable_bytes(std::span(tallies[i].*array)));
+  };
+  of_all(&Outputs::bins, &Tally::bins);
+  of_all(&Outputs::marks, &Tally::marks);
+  of_all(&Outputs::ranks, &Tally::ranks);
+  of_all(&Outputs::records, &Tally::records);
+}
+
+/// Allocates one buffer for all that `for_each` visits, and aims their pointers into it.
+template <class ForEach>
+std::pair<Buffer, std::size_t> lay_out(Device& device, ForEach for_each) {
+  Arena arena;
+  for_each([&](auto& /*pointer*/, auto bytes) { arena.take(bytes.size()); });
+  const Buffer buffer = device.allocate(arena.size());
+  arena = {};
+  for_each([&]<class T>(T*& pointer, auto bytes) {
+    pointer =
+        reinterpret_cast<T*>(static_cast<std::byte*>(buffer.get()) + arena.take(bytes.size()));
+  });
+  return {buffer, arena.size()};
+}
+
+std::ptrdiff_t offset_in(const Buffer& buffer, const void* pointer) {
+  return static_cast<const std::byte*>(pointer) - static_cast<const std::byte*>(buffer.get());
+}
+
+}  // namespace
+
+DeviceTasks::DeviceTasks(Device& device, std::span<const Task> tasks) : device_(device) {
+  for (const auto& [model, members] : tasks) {
+    tallies_.emplace_back(*model, members.count);
+    tasks_.push_back({.first_ticket = std::exchange(tickets_, tickets_ + members.count),
+                      .outputs = {.first_member = members.first,
+                                  .bitmap_stride = model->bitmap_stride(),
+                                  .record_stride = model->record_fields}});
+    bins_ += model->bins;
+  }
+  std::tie(outputs_, output_bytes_) =
+      lay_out(device, [&](auto visit) { for_each_output(tallies_, tasks_, visit); });
+
+  const auto for_all_inputs = [&](auto visit) {
+    for (std::size_t i = 0; i < tasks.size(); ++i)
+      for_each_input(*tasks[i].model, tasks_[i], visit);
+  };
+  std::size_t input_bytes = 0;
+  std::tie(inputs_, input_bytes) = lay_out(device, for_all_inputs);
+  std::vector<std::byte> staged(input_bytes);
+  for_all_inputs([&](const void* pointer, std::span<const std::byte> bytes) {
+    std::ranges::copy(bytes, staged.begin() + offset_in(inputs_, pointer));
+  });
+  device.upload(inputs_.get(), staged);
+  task_list_ = device.copy_of<DeviceTask>(tasks_);
+}
+
+void DeviceTasks::describe(Launch& launch) const {
+  launch.tickets = tickets_;
+  launch.tasks = static_cast<const DeviceTask*>(task_list_.get());
+  launch.task_count = static_cast<u32>(tasks_.size());
+  launch.first_task = tasks_.front();
+}
+
+void DeviceTasks::share_bins(Launch& launch, u64 ticket) const {
+  const auto beyond = std::ranges::upper_bound(tasks_, ticket, {}, &DeviceTask::first_ticket);
+  launch.shared_from = std::prev(beyond)->outputs.bins;
+  const auto before = static_cast<std::size_t>(launch.shared_from - tasks_.front().outputs.bins);
+  launch.shared_bins =
+      static_cast<u32>(std::min<std::size_t>(bins_ - before, device_.shared_bins()));
+}
+
+std::vector<Tally> DeviceTasks::download() && {
+  std::vector<std::byte> staged(output_bytes_);
+  device_.download(staged, outputs_.get());
+  for_each_output(tallies_, tasks_, [&](const void* pointer, std::span<std::byte> bytes) {
+    std::copy_n(staged.begin() + offset_in(outputs_, pointer), bytes.size(), bytes.begin());
+  });
+  return std::move(tallies_);
+}
+
+}  // namespace carom::gpu

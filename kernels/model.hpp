@@ -1,0 +1,85 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "carom/billiard/billiard.hpp"
+#include "carom/obstacle_types.hpp"
+
+namespace carom {
+
+/// A scene and its options, compiled to what a back end runs.
+struct Model {
+  billiard::Structure structure;
+  billiard::Settings settings;
+  std::variant<std::vector<double>, std::vector<float>> table;
+  std::vector<u32> lists;
+  std::vector<billiard::GivenStart> starts;
+  std::vector<double> numbers;
+
+  u32 bins = billiard::kBinsOfEveryRun;  ///< Of all sums and histograms together.
+  std::vector<Moments> moments{billiard::lifetimes()};
+  u64 bitmap_words = 0;  ///< In one bitmap of marks.
+  bool bitmap_per_member = false;
+  u64 record_fields = 0;
+
+  // Each makes room for an observer, and gives its place. A GPU keeps the first bins in shared
+  // memory, so the most contended should be placed first.
+
+  u32 place_bins(u32 count) { return std::exchange(bins, bins + count); }
+
+  Moments place_moments(u32 count) {
+    const Moments first{place_bins(count * Moments::kBins)};
+    for (u32 i = 0; i < count; ++i) moments.push_back(first[i]);
+    return first;
+  }
+
+  template <class Record>
+  u32 place_numbers(const std::vector<Record>& records) {
+    const auto first = static_cast<u32>(numbers.size());
+    const auto* words = reinterpret_cast<const double*>(records.data());
+    numbers.insert(numbers.end(), words, words + std::span(records).size_bytes() / sizeof(double));
+    return first;
+  }
+
+  Ladder place_ladder(const std::vector<double>& rungs) {
+    return {place_numbers(rungs), static_cast<u32>(rungs.size())};
+  }
+
+  int place_record() {
+    structure.observers.records = true;
+    return static_cast<int>(record_fields++);
+  }
+
+  /// How far apart the bitmaps of successive members lie.
+  u64 bitmap_stride() const { return bitmap_per_member ? bitmap_words : 0; }
+
+  /// That one task may have.
+  u64 most_members() const {
+    constexpr u64 kBitmapWords = u64{1} << 25;
+    return bitmap_per_member ? kBitmapWords / bitmap_words : fixed_sum::kMostTerms;
+  }
+
+  std::span<const std::byte> table_bytes() const {
+    return std::visit([](const auto& words) { return std::as_bytes(std::span(words)); }, table);
+  }
+
+  /// Calls `use` with the model as a System in host memory, in the model's precision.
+  template <class Use>
+  auto with_system(Use use) const {
+    return std::visit(
+        [&]<class Scalar>(const std::vector<Scalar>& words) {
+          return use(billiard::Billiard<Scalar>{structure,
+                                                settings,
+                                                {words.data(), words.data(), lists.data(),
+                                                 reinterpret_cast<const double*>(starts.data()),
+                                                 numbers.data(), ask_added_obstacle<Scalar>}});
+        },
+        table);
+  }
+};
+
+}  // namespace carom
