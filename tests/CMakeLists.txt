@@ -19,4 +19,6 @@ carom_add_obstacle(carom_tests support/rough_disk.hpp)
 file(GLOB data CONFIGURE_DEPENDS data/*.json)
 carom_embed(carom_tests reference_data "${CMAKE_CURRENT_SOURCE_DIR}/data" ${data})
 
+carom_embed(carom_tests study_page "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/docs/studies.md")
+
 gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -64,8 +64,7 @@ void plan_chaos(Job& job) {
 
   Model& model = job.model;
   model.structure.observers.lyapunov = model.structure.observers.chaos = true;
-  // With a transient that never ends, no exponents are summed.
-  model.settings.observers.lyapunov = {HUGE_VAL, HUGE_VAL, observe::kRescaling / threshold_of(job)};
+  model.settings.observers.lyapunov.first_size = observe::kRescaling / threshold_of(job);
   const bool is_timed = !job.options.collisions;
   const Ladder lengths = model.place_ladder(is_timed ? round_times(job, Spacing::kCoarse)
                                                      : round_collisions(job, Spacing::kCoarse));

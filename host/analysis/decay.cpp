@@ -42,7 +42,7 @@ std::optional<Window> fit_window(std::span<const Census> curve, bool is_discrete
   }
   const double freedom = std::max(terms - 1, 1);
   const bool is_exponential =
-      chi_squared < freedom + 4 * std::sqrt(2 * freedom) + kNegligible * kNegligible * escapes;
+      chi_squared < freedom + 3 * std::sqrt(2 * freedom) + kNegligible * kNegligible * escapes;
   const double error =
       hazard / std::sqrt(escapes * stays) * (is_exponential ? 1 : std::sqrt(chi_squared / freedom));
   return Window{{{is_discrete ? -std::log1p(-hazard) : hazard, error},
@@ -58,7 +58,9 @@ bool leave_out_the_trapped(std::vector<Census>& curve) {
   const Census last = curve.back();
   const auto half = std::ranges::lower_bound(curve, last.age / 2, {}, &Census::age);
   const double late_escapes = last.escaped - half->escaped;
-  if (late_escapes >= 0.1 * last.inside || late_escapes >= 0.01 * last.escaped) return false;
+  if (last.inside < 0.01 * last.escaped ||
+      late_escapes >= std::min(0.1 * last.inside, 0.01 * last.escaped))
+    return false;
   for (std::size_t i = 0; i < curve.size(); ++i) {
     curve[i].inside -= last.inside;
     if (i > 0) curve[i].exposure -= last.inside * (curve[i].age - curve[i - 1].age);
@@ -85,7 +87,8 @@ std::optional<Decay> fit_decay(std::vector<Census> curve, bool is_discrete) {
         (to->inside > from->inside / kLeastFall || to->escaped - from->escaped < kLeastEscapes))
       break;
     const std::optional<Window> window = fit_window({from, to + 1}, is_discrete);
-    if (window && (!best || window->decay.is_exponential || window->variation < best->variation))
+    if (window &&
+        (!best || window->decay.is_exponential || window->variation < best->variation / 2))
       best = window;
   }
   if (!best) return std::nullopt;

@@ -47,7 +47,7 @@ class Inspector {
     if (edges_.view().enclose(middle) != in_solid && !edges_.view().come_near(middle, 4 * skin_))
       ++outside_;
     speed_.note(abs(length(table::exact(leg.to.direction)) - 1), skin_);
-    if (leg.collides && leg.face->door == 0) inspect_collision(leg);
+    if (leg.collides && !leg.is_at_a_door) inspect_collision(leg);
   }
 
   std::vector<Check> checks() const {

@@ -101,10 +101,11 @@ void set_limits(Job& job) {
 /// A member that ends leaves its lane idle for half a burst, and each burst has a fixed cost. Their
 /// sum is least where they are equal. At most 256 legs keep a float's clock accurate to 4e-6.
 int burst_length(const Job& job) {
-  constexpr double kLegsToSettle = 8;
   if (!job.model.structure.has_way_out()) return 256;
+  // Finding a member inside takes longer beside a curve.
+  const double legs_to_settle = job.model.structure.layout.has_free_forms ? 16 : 3;
   return static_cast<int>(
-      std::clamp(std::sqrt(2 * kLegsToSettle * job.collisions_to_escape()), 8.0, 256.0));
+      std::clamp(std::sqrt(2 * legs_to_settle * job.collisions_to_escape()), 8.0, 256.0));
 }
 
 /// Displacements are compared at equal times, so a length in collisions becomes one in time.

@@ -24,6 +24,7 @@ billiard::Particle<double> replay(const Job& job, u64 member,
              .parameter = flight.hit.time,
              .speed = particle.speed,
              .collides = flight.collides,
+             .is_at_a_door = walls.door_at(flight.arrival.origin, flight.hit.face) != 0,
              .face = &job.geometry.faces[job.face_order[static_cast<std::size_t>(flight.hit.face)]],
              .arc_length = flight.collides
                                ? billiard::arc_length_at(walls, flight.hit, flight.arrival.origin,

@@ -13,7 +13,7 @@ struct Leg {
   double path_before, length;
   double parameter;  ///< Of `from`, at its end.
   double speed;      ///< Relative to the slowest member.
-  bool collides;
+  bool collides, is_at_a_door;
   const table::Face* face;  ///< Any of its own, on a whole shape.
   double arc_length, sine;
 

@@ -35,7 +35,9 @@ class ColumnWriter {
       set(Column::kDoor, static_cast<Real>(face.door));
       if (layout_.scatters) set_surface(face);
       if (row_ >= first_whole && row_ < first_patch) {
-        set(Column::kArcOffset, geometry_.wholes.at(face.obstacle).arc_at_start);
+        const Whole& whole = geometry_.wholes.at(face.obstacle);
+        if (whole.has_cutouts) set(Column::kDoor, 0);
+        set(Column::kArcOffset, whole.arc_at_start);
         set(Column::kArcSlope, 1);
         continue;
       }

@@ -41,6 +41,7 @@ class Compiler {
     layout_.hot_words = static_cast<int>(words_.size());
     append_patches();
     append_seams();
+    append_cutouts();
     if constexpr (!std::is_same_v<Scalar, Wide>) {
       append_edges();
       if (search_ == Search::kGrid || search_ == Search::kOneCell) append_shape_grid();
@@ -136,6 +137,24 @@ class Compiler {
       }
     }
     layout_.seams = append_section(words_, seams);
+  }
+
+  void append_cutouts() {
+    const int first_face =
+        layout_.shapes[billiard::kKindOf<billiard::Ellipse<Scalar>, Scalar>].first_face;
+    std::vector<billiard::Cutout<Scalar>> cutouts;
+    for (const auto& [index, entry] : shapes_.hidden) {
+      const Face& face = geometry_.faces[index];
+      const Whole& whole = geometry_.wholes.at(face.obstacle);
+      if (face.door == 0 || !whole.has_cutouts) continue;
+      const Point center = whole.center + face.offset;
+      const Curve curve = whole.arc_direction > 0 ? face.curve : face.curve.reversed();
+      const int row = first_face + static_cast<int>(entry / billiard::kEntryStride);
+      cutouts.push_back({convert<Scalar>(center), convert<Scalar>(curve.from - center),
+                         convert<Scalar>(curve.to - center), static_cast<Scalar>(row),
+                         static_cast<Scalar>(face.door)});
+    }
+    layout_.cutouts = append_section(words_, cutouts);
   }
 
   billiard::GridSection append_grid(const CellLists<Scalar>& cells) {

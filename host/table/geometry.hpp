@@ -22,6 +22,8 @@ struct Measure {
 struct Whole {
   Exact arc_at_start;  ///< Where the obstacle's own arc length is zero.
   int arc_direction;   ///< +1 if particles are on its left.
+  Point center;
+  bool has_cutouts;  ///< Whether doors take only parts of it.
 };
 
 /// A scene's table, in table units, sealed for one precision.

@@ -44,15 +44,16 @@ std::map<std::size_t, Whole> find_wholes(const scene::Description& scene, const 
     if (body.is_image || found == candidates.end()) continue;
     const scene::Shape& shape = scene.obstacles[body.obstacle].shape;
     const Point center = frame.to_table(center_of(shape, bends).value());
+    const bool is_ellipse = std::holds_alternative<scene::Ellipse>(shape);
     const Face& first = *found->second.front();
     const auto is_intact = [&](const Face* face) {
       const auto is_on_shape = [&](Exact place) {
         return abs(distance_from(shape, frame.unit * (face->curve.at(place) - center))) <=
                frame.unit * skin / 4;
       };
-      return face->door == first.door && face->arc_direction == first.arc_direction &&
-             face->index_ratio == first.index_ratio && is_on_shape(0) && is_on_shape(0.5L) &&
-             is_on_shape(1);
+      return (is_ellipse || face->door == first.door) &&
+             face->arc_direction == first.arc_direction && face->index_ratio == first.index_ratio &&
+             is_on_shape(0) && is_on_shape(0.5L) && is_on_shape(1);
     };
 
     Exact missing = 0;
@@ -64,10 +65,12 @@ std::map<std::size_t, Whole> find_wholes(const scene::Description& scene, const 
       start = std::min({start, face->arc_at_from, face->arc_at_to()});
     }
     // A user's hit formula serves the left side alone.
-    const bool has_formula =
-        first.arc_direction > 0 || std::holds_alternative<scene::Ellipse>(shape);
+    const bool has_formula = first.arc_direction > 0 || is_ellipse;
     if (has_formula && abs(missing) <= skin && std::ranges::all_of(found->second, is_intact))
-      wholes[body.obstacle] = {start, first.arc_direction};
+      wholes[body.obstacle] = {start, first.arc_direction, center,
+                               std::ranges::any_of(found->second, [&](const Face* face) {
+                                 return face->door != first.door;
+                               })};
   }
   return wholes;
 }

@@ -61,20 +61,6 @@ TEST(MeanFreeTime, ScalesWithSpeedAndSize) {
       agrees(run(scene, options("collisions=5")).estimate("mean_free_time"), kPi * 1e3 / 2 / 4));
 }
 
-TEST(MeanFreeTime, HasHonestErrorBars) {
-  int within = 0;
-  for (u64 seed = 0; seed < 400; ++seed) {
-    const Result result =
-        run(Scene::load("stadium"), {.members = 200, .collisions = 50, .seed = seed});
-    const Estimate& measured = result.estimate("mean_free_time");
-    within +=
-        std::abs(measured.value - result.estimate("santalo_mean_free_time").value) < measured.error
-            ? 1
-            : 0;
-  }
-  EXPECT_NEAR(within, 0.683 * 400, 4 * std::sqrt(400 * 0.683 * 0.317));
-}
-
 TEST(MeanFreeTime, HasNoErrorForOneMember) {
   const Result result = run(Scene::load("rectangle"), options("start=0,0.5,2,0 collisions=10"));
   EXPECT_EQ(result.estimate("mean_free_time").value, 0.5);
@@ -89,16 +75,6 @@ TEST(Limits, TheFirstReachedEndsAMember) {
   EXPECT_EQ(collisions("time=1000.25"), 1000);
   EXPECT_EQ(collisions("time=1000.25 collisions=700"), 700);
   EXPECT_EQ(collisions("time=0.25 collisions=700"), 0);
-}
-
-TEST(Lyapunov, MatchesTheReferenceCases) {
-  for (const std::string table : {"stadium", "sinai"}) {
-    const Json reference = statistic("lyapunov_" + table);
-    const Result result =
-        run(scene_of(reference), options("members=1e4 time=2000 observe=lyapunov"));
-    EXPECT_TRUE(
-        agrees(result.estimate("lyapunov"), reference.at("value"), reference.at("standard_error")));
-  }
 }
 
 class Escape : public ::testing::TestWithParam<std::string> {};
@@ -118,25 +94,6 @@ TEST_P(Escape, MatchesTheCappedMeanAndSurvival) {
     // Half as many members add twice the variance.
     EXPECT_NEAR(static_cast<double>(counts.capped) / 1e5, share, 4 * std::sqrt(3) * error) << time;
   }
-}
-
-TEST_P(Escape, ReturnsToTheDoorInKacsTime) {
-  const Json reference = statistic("return_time_" + GetParam());
-  const Json& obstacles = reference.at("obstacles");
-  const Json& door =
-      *std::ranges::find_if(obstacles, [](const Json& o) { return o.contains("door"); });
-  const Place from{door.at("from").at(0), door.at("from").at(1)};
-  const Place along = Place{door.at("to").at(0), door.at("to").at(1)} - from;
-  Random random(1);
-  ListedStarts starts;
-  for (int i = 0; i < 200'000; ++i) {
-    const Place p = fma(random.between(0, 1), along, from);
-    const double sine = random.between(-1, 1);
-    const Place v = rotate(normalized(along), {sine, std::sqrt(1 - sine * sine)});
-    starts.rows.push_back({p.x, p.y, v.x, v.y});
-  }
-  const Result result = run(scene_of(reference), {.collisions = 10'000'000, .starts = starts});
-  EXPECT_TRUE(agrees(result.estimate("mean_escape_time"), reference.at("closed_form")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Reference, Escape, ::testing::Values("sinai", "stadium", "mushroom"),

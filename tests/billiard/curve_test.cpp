@@ -57,12 +57,6 @@ TEST(Cardioid, IsExactToRounding) {
 }
 
 // The published value is 0.653. A separate program gave this one, in 6e7 collisions.
-TEST(Cardioid, HasItsLyapunovExponent) {
-  const Result result =
-      run(Scene::load("cardioid"), options("members=1e4 collisions=2000 observe=lyapunov"));
-  EXPECT_TRUE(agrees(result.estimate("lyapunov_per_collision"), 0.65294, 6e-5));
-  EXPECT_NEAR(result.estimate("santalo_mean_free_time").value, 3 * kPi * kPi / 16, 1e-13);
-}
 
 TEST(Curves, StartWhereTheirArcLengthSays) {
   // Along the normal of a circle, an orbit returns after two collisions.

@@ -82,6 +82,27 @@ TEST_F(Cli, OutHoldsTheSummaryAndArraysWithTheirAxes) {
               ::testing::ElementsAre(0, 0.5, 1));
 }
 
+TEST_F(Cli, ASweepHasOneRowForEachPoint) {
+  folder.write("doors.toml",
+               Scene::load("stadium").text() + "[[door]]\nname = 'a,\"b'\narc_length = [0, 0.5]");
+  const Json summary = Json::parse(output(
+      "run doors.toml --starts grid:8 --observe escape --sweep l=1:2:3 --set w=2 --json --out o"));
+  const Json& last = summary.at("sweep").at(2);
+  EXPECT_EQ(last.at("parameters"), Json({{"l", 2}, {"w", 2}}));
+  EXPECT_EQ(last.at("counts").at("members"), 64);
+  EXPECT_TRUE(std::filesystem::exists(
+      folder.path() / "o" / last.at("arrays").at("basins").at("file").get<std::string>()));
+
+  const io::Rows rows =
+      io::read_columns(folder.path() / "o/sweep.csv", {"l", "mean_escape_time", "members"});
+  ASSERT_EQ(rows.values.size(), 9);
+  EXPECT_EQ(rows.values[7], last.at("results").at("mean_escape_time").at("value"));
+  EXPECT_THAT(text_of(folder.path() / "o/sweep.csv"), HasSubstr(R"(,"escaped_by_a,""b",)"));
+  EXPECT_THAT(text_of(folder.path() / "o/survival_in_time.csv"),
+              ::testing::StartsWith("l,time,inside"));
+  expect_refused("run stadium --sweep l=1:2:3 --set l=2", "both set and swept");
+}
+
 TEST_F(Cli, OutLosesNothing) {
   folder.write("out/density.npy", "mine");
   output("run stadium -n 10 --observe density --out out");

@@ -14,6 +14,8 @@ using Json = nlohmann::json;
 Json reference_cases(std::string_view file);
 Json reference_case(std::string_view file, std::string_view name);
 
+inline Json literature(std::string_view name) { return reference_case("literature.json", name); }
+
 /// A case's table as a scene.
 Scene scene_of(const Json& reference);
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "carom/result.hpp"
 
@@ -14,6 +15,13 @@ inline ::testing::AssertionResult agrees(const Estimate& estimate, double value,
   if (std::abs(estimate.value - value) <= 4 * combined) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure()
          << estimate.name << " is " << estimate.value << ", not " << value << " ± " << combined;
+}
+
+/// The same, for one of the checks in literature.json.
+inline ::testing::AssertionResult confirms(const Estimate& estimate, const nlohmann::json& known,
+                                           std::size_t check = 0) {
+  return agrees(estimate, known.at("check").at(check).at("value"),
+                known.at("check").at(check).at("error"));
 }
 
 /// Whether nothing was lost and every check passed, or else which did not.

@@ -104,6 +104,13 @@ inline std::vector<TraceRow> rows_of(const Scene& scene, const Options& given) {
   return rows;
 }
 
+inline Scene built_in(const std::string& name,
+                      const std::map<std::string, double>& parameters = {}) {
+  Scene scene = Scene::load(name);
+  for (const auto& [parameter, value] : parameters) scene.set(parameter, value);
+  return scene;
+}
+
 inline std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);

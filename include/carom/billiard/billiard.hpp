@@ -47,18 +47,21 @@ namespace detail {
 template <Scope kScope, template <class> class Path, class Real, class Physics, class SinkType>
 CAROM_APART void advance(const Physics& system, Particle<DoubleOf<Real>>& member, SinkType& sink) {
   const observe::Context<ScalarOf<Real>> run = system.context();
-  observe::Observers<Real, SinkType> observers(run, member, sink);
+  observe::Observers<kScope, Real, SinkType> observers(run, member, sink);
   const auto burst = system.template burst_of<kScope, Path, Real>(run.table, member, observers);
   observers.end();
   system.settle(member, burst);
 }
 
-template <Scope kScope, class Real, class Physics>
+template <Scope kScope, bool kIsEventful, class Real, class Physics>
 CAROM_APART void advance_in_lockstep(const Physics& system, Particle<DoubleOf<Real>>& member,
-                                     const Budget<Real>& budget) {
+                                     const Steps& steps) {
   const Table<ScalarOf<Real>> walls = system.table();
   const Burst<Ray, Real> start{convert_ray<Real>(member.ray), convert<Real>(member.flight)};
-  system.settle(member, fly_in_lockstep<kScope>(walls, system.structure.stops, budget, start));
+
+  system.settle(member, fly_in_lockstep<kScope, kIsEventful>(
+                            walls, system.structure.stops, system.template budget_of<Real>(member),
+                            steps, start));
 }
 
 }  // namespace detail
@@ -121,18 +124,28 @@ struct Billiard {
   template <class Real, Sink<Real> SinkType>
   CAROM_FN void advance(Member<Real>& member, SinkType& sink) const {
     const Scope scope = structure.layout.scope();
-    const Budget<Real> budget = budget_in_lockstep<Real>(member);
-    if (scope == Scope::kSimple) {
-      return budget.legs != 0 ? detail::advance_in_lockstep<Scope::kSimple>(*this, member, budget)
-                              : detail::advance<Scope::kSimple, Ray, Real>(*this, member, sink);
+    const Steps steps = steps_in_lockstep<Real>(member);
+    if (scope == Scope::kSimple && !structure.observers.follow_lanes()) {
+      return steps.most != 0 ? keep_step<Scope::kSimple, Real>(member, steps)
+                             : detail::advance<Scope::kSimple, Ray, Real>(*this, member, sink);
     }
     // Further loops pay only on packs. A GPU's compiler knows the layout anyway.
     if constexpr (!Plain<Real>) {
-      if (budget.legs != 0)
-        return detail::advance_in_lockstep<Scope::kGeneral>(*this, member, budget);
-      if (scope == Scope::kRoaming) return advance_either<Scope::kRoaming, Real>(member, sink);
+      if (steps.most != 0) return keep_step<Scope::kGeneral, Real>(member, steps);
+      if (scope != Scope::kGeneral) return advance_either<Scope::kRoaming, Real>(member, sink);
     }
     advance_either<Scope::kGeneral, Real>(member, sink);
+  }
+
+  template <class Real>
+  CAROM_FN Budget<Real> budget_of(const Member<Real>& member) const {
+    using Double = DoubleOf<Real>;
+    const Double collisions =
+        min(settings.max_collisions - member.collisions, Double(settings.burst_length));
+    return {settings.burst_length,
+            convert<CountOf<Real>>(
+                select(member.fate == code_of(Fate::kRunning), collisions, Double(0))),
+            convert<Real>(settings.max_time * member.speed - member.path)};
   }
 
   /// One burst, with each of its flights shown to `observe`.
@@ -233,19 +246,21 @@ struct Billiard {
     }
   }
 
-  /// It has no legs unless all running lanes can keep step.
+  template <Scope kScope, class Real>
+  CAROM_FN void keep_step(Member<Real>& member, const Steps& steps) const {
+    if (structure.stops.any() || is_given(structure.starts)) {
+      detail::advance_in_lockstep<kScope, true, Real>(*this, member, steps);
+    } else {
+      detail::advance_in_lockstep<kScope, false, Real>(*this, member, steps);
+    }
+  }
+
   template <class Real>
-  CAROM_FN Budget<Real> budget_in_lockstep(const Member<Real>& member) const {
+  CAROM_FN Steps steps_in_lockstep(const Member<Real>& member) const {
     if (structure.observers.follow_flights() || structure.layout.scatters ||
         !structure.layout.is_closed_and_straight())
       return {};
-    Budget<Real> budget = budget_of<Real>(member);
-    using Count = CountOf<Real>;
-    ScalarOf<Count> most = 0;
-    for (int i = 0; i < Lanes<Real>::kCount; ++i) most = max(most, lane(budget.collisions, i));
-    const bool alike = all(budget.collisions == Count(most) || budget.collisions == Count(0));
-    budget.legs = alike ? row_at(most) : 0;
-    return budget;
+    return Steps::of(budget_of<Real>(member), structure.stops);
   }
 
   template <class Double>
@@ -259,17 +274,6 @@ struct Billiard {
       set_lane(member.cell, i, given.cell);
       set_lane(member.speed, i, given.speed);
     }
-  }
-
-  template <class Real>
-  CAROM_FN Budget<Real> budget_of(const Member<Real>& member) const {
-    using Double = DoubleOf<Real>;
-    const Double collisions =
-        min(settings.max_collisions - member.collisions, Double(settings.burst_length));
-    return {settings.burst_length,
-            convert<CountOf<Real>>(
-                select(member.fate == code_of(Fate::kRunning), collisions, Double(0))),
-            convert<Real>(settings.max_time * member.speed - member.path)};
   }
 };
 

@@ -12,6 +12,8 @@ namespace carom::billiard {
 struct Stops {
   bool at_doors = false;
   bool at_time = false;
+
+  CAROM_FN bool any() const { return at_doors || at_time; }
 };
 
 /// How far each lane may go in this burst.
@@ -89,7 +91,7 @@ CAROM_FN void meet_surfaces(const Table<Scalar>& table, const Stops& stops,
                             MaskOf<Real>& flying, Burst<Path, Real>& burst) {
   MaskOf<Real> reflects = flight.collides;
   if (stops.at_doors) {
-    const Real door = table.template get<Real>(Column::kDoor, flight.hit.face);
+    const Real door = table.door_at(flight.arrival.origin, flight.hit.face);
     reflects = reflects && door == Real(0);
     burst.door = burst.door + zero_unless(flight.collides, door);
     burst.escaped = burst.escaped || (flight.collides && !reflects);

@@ -74,6 +74,14 @@ struct Seam {
   Scalar face_before, face_after;
 };
 
+/// A door in an Ellipse, which is searched whole all the same: a sector of less than half a turn,
+/// counter-clockwise between two spokes.
+template <class Scalar>
+struct Cutout {
+  Vec2<Scalar> center, first, last;
+  Scalar face, door;
+};
+
 template <class Scalar>
 struct Patch {
   Polycurve<Scalar> curve;
@@ -156,7 +164,7 @@ struct Layout {
   Section doorways;
   int hot_words = 0;
 
-  Section patches, seams, edges, edge_curves, splitters, tapes, laws;
+  Section patches, seams, cutouts, edges, edge_curves, splitters, tapes, laws;
   GridSection shape_grid, edge_grid;
   int columns_at = 0;
   int faces = 0;

@@ -12,6 +12,10 @@ CAROM_FN constexpr bool is_on_the_boundary(StartKind starts) {
   return starts == StartKind::kBoundary || starts == StartKind::kGrid || starts == StartKind::kDoor;
 }
 
+CAROM_FN constexpr bool is_given(StartKind starts) {
+  return starts == StartKind::kListed || starts == StartKind::kSingle;
+}
+
 /// A start that the user gave, in table units and known to lie in the table.
 struct GivenStart {
   Ray<double> ray;

@@ -62,6 +62,20 @@ class Table {
     return face;
   }
 
+  /// The number of the door at a point of a face, or 0.
+  template <class Real>
+  CAROM_FN Real door_at(const Vec2<Real>& point, const IndexOf<Real>& face) const {
+    Real door = get<Real>(Column::kDoor, face);
+    for (int i = 0; i < layout_.cutouts.count; ++i) {
+      const Cutout<Scalar>& cutout = records<Cutout<Scalar>>(layout_.cutouts)[i];
+      const Vec2<Real> spoke = point - convert<Real>(cutout.center);
+      const auto within =
+          cross(cutout.first, spoke) >= Real(0) && cross(cutout.last, spoke) < Real(0);
+      door = select(within && face == IndexOf<Real>(row_at(cutout.face)), Real(cutout.door), door);
+    }
+    return door;
+  }
+
   CAROM_FN Loops<Scalar> loops() const {
     return {records<Edge<Scalar>>(layout_.edges), records<Polycurve<Scalar>>(layout_.edge_curves),
             layout_.edges.count, layout_.edge_curves.count != 0, grid(layout_.edge_grid)};

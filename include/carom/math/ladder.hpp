@@ -12,10 +12,11 @@ struct Ladder {
   CAROM_FN u32 rungs_below(const double* numbers, double x) const {
     const double* rung = numbers + first;
     u32 below = 0;
+    // Products, as branches would be mispredicted half the time.
     CAROM_ROLLED
     for (u32 left = rungs; left > 1; left -= left / 2)
-      below += rung[below + left / 2 - 1] < x ? left / 2 : 0;
-    return below + (rung[below] < x ? 1 : 0);
+      below += left / 2 * static_cast<u32>(rung[below + left / 2 - 1] < x);
+    return below + static_cast<u32>(rung[below] < x);
   }
 };
 

@@ -22,15 +22,15 @@ struct Selection {
   bool recurrence = false;
 
   // These see only how members end.
-  bool chaos = false;  ///< It needs `lyapunov`.
+  bool chaos = false;  ///< It has `lyapunov` note an onset, in place of exponents.
   bool exits = false;
   bool survival = false;
   bool far_field = false;
   bool records = false;
 
+  CAROM_FN bool follow_lanes() const { return transport || section || recurrence; }
   CAROM_FN bool follow_flights() const {
-    return boundary_map || boundary_marks || density || flight_times || lyapunov || transport ||
-           section || recurrence;
+    return boundary_map || boundary_marks || density || flight_times || lyapunov || follow_lanes();
   }
 };
 

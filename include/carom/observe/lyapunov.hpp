@@ -21,10 +21,11 @@ class Lyapunov {
     member.tangent.turn = Double(settings.first_size * (kPi / 4));
   }
 
-  CAROM_FN void begin(const Member& member, const LyapunovSettings& settings) {
+  CAROM_FN void begin(const Member& member, const LyapunovSettings& settings, bool notes_onset) {
     is_unscaled_ = convert_mask<Real>(member.tangent.onset.collisions == 0.0);
     vector_ = convert<Real>(Vec2<Double>{member.tangent.shift, member.tangent.turn});
-    in_transient_ = convert_mask<Real>(member.tangent.origin_size_squared == 0.0);
+    in_transient_ =
+        convert_mask<Real>(member.tangent.origin_size_squared == 0.0) && MaskOf<Real>(!notes_onset);
     steps_to_origin_ = convert<Real>(settings.transient_collisions - member.collisions);
     path_to_origin_ = convert<Real>(settings.transient_time * member.speed - member.path);
   }
@@ -32,7 +33,8 @@ class Lyapunov {
   template <template <class> class Path>
   CAROM_FN void follow(const billiard::Flight<Path, Real>& flight, bool scatters, bool notes_onset,
                        Member& member) {
-    if (any(in_transient_)) look_for_origin(flight, member);
+    if (any(in_transient_)) [[unlikely]]
+      look_for_origin(flight, member);
     vector_ = carried(flight.from, flight.hit.time);
     vector_ = select(flight.collides, rebounded(flight, scatters), vector_);
 
@@ -40,8 +42,10 @@ class Lyapunov {
     const Real size = abs(vector_.x) + abs(vector_.y);
     const auto has_grown = flight.collides && size > Real(kRescaling);
     vector_ = rescaling(has_grown, 1, rescalings_) * vector_;
-    if (notes_onset && any(has_grown && is_unscaled_)) note_onset(flight, has_grown, member);
-    if (!scatters) return;
+    if (notes_onset && any(has_grown && is_unscaled_)) [[unlikely]]
+      note_onset(flight, has_grown, member);
+    if (!scatters) [[likely]]
+      return;
     vector_ = rescaling(flight.collides && size < Real(1 / kRescaling), -1, rescalings_) * vector_;
     stretch_area(flight);
   }

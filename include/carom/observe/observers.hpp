@@ -23,7 +23,8 @@ CAROM_FN void prepare(const Selection& on, const Settings& settings,
 
 namespace detail {
 
-/// These work lane by lane. Out of line, and on copies, they take no registers from the others.
+/// Out of line, and on copies, these take few registers from the others. The simplest loop leaves
+/// them out.
 template <class Scalar, template <class> class Path, class Real, class Sink>
 CAROM_APART Real follow_lanes(const Context<Scalar>& run, billiard::Flight<Path, Real> flight,
                               Real due, billiard::Particle<DoubleOf<Real>>& member, Sink& sink) {
@@ -36,7 +37,7 @@ CAROM_APART Real follow_lanes(const Context<Scalar>& run, billiard::Flight<Path,
 
 }  // namespace detail
 
-template <class Real, class Sink>
+template <billiard::Scope kScope, class Real, class Sink>
 class Observers {
  public:
   using Scalar = ScalarOf<Real>;
@@ -52,7 +53,7 @@ class Observers {
         flight_times_(run.settings.flight_times) {
     if (on_.density) density_.begin(member, run.seed);
     if (on_.flight_times) flight_times_.begin(member, run.starts_on_wall);
-    if (on_.lyapunov) lyapunov_.begin(member, run.settings.lyapunov);
+    if (on_.lyapunov) lyapunov_.begin(member, run.settings.lyapunov, on_.chaos);
     if (on_.transport) due_ = Transport<Scalar, Sink>{run, sink}.template due<Real>(member);
   }
 
@@ -62,16 +63,21 @@ class Observers {
     if (on_.boundary_marks) boundary_.mark(flight, member_.index, sink_);
     if (on_.density) density_.count(flight, sink_);
     if (on_.flight_times) flight_times_.count(flight, sink_);
-    if (on_.lyapunov) lyapunov_.follow(flight, run_.table.layout().scatters, on_.chaos, member_);
+    if (on_.lyapunov) lyapunov_.follow(flight, scatters(), on_.chaos, member_);
+    if constexpr (kScope == billiard::Scope::kSimple) return;
     if (on_.section || on_.recurrence || (on_.transport && any(flight.passes(due_)))) [[unlikely]]
       due_ = detail::follow_lanes(run_, flight, due_, member_, sink_);
   }
 
   CAROM_FN void end() {
-    if (on_.lyapunov) lyapunov_.end(member_, run_.table.layout().scatters);
+    if (on_.lyapunov) lyapunov_.end(member_, scatters());
   }
 
  private:
+  CAROM_FN bool scatters() const {
+    return kScope == billiard::Scope::kGeneral && run_.table.layout().scatters;
+  }
+
   Selection on_;
   const Context<Scalar>& run_;
   Member& member_;

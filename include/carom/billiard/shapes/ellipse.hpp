@@ -42,31 +42,40 @@ struct Ellipse {
   }
 
   /// Counter-clockwise from the end of the first semi-axis. It is an elliptic integral of the
-  /// second kind, here by the arithmetic-geometric mean (DLMF 19.8 and 22.20).
+  /// second kind, here by the arithmetic-geometric mean.
   CAROM_FN Scalar arc_length_at(const Vec2<Scalar>& point) const {
     Vec2<Scalar> phase = normalized(stretched(point - center));
-    Scalar angle = atan2(phase.y, phase.x);
-    angle = select(angle < Scalar(0), angle + convert<Scalar>(2 * kPi), angle);
     // The speed along the ellipse is √(a² cos² + b² sin²), with a the second semi-axis.
     Scalar a = Scalar(1) / inverse.y;
     Scalar b = Scalar(1) / inverse.x;
     Scalar mean_square = Scalar(0.5) * fma(a, a, b * b);
     Scalar wobble(0);
+    // Each step about doubles the phase's angle. With its whole turns counted, one arc tangent will
+    // do.
+    Scalar turns(0);
+    Scalar share(1);
+    const auto is_past_half = [&phase]() CAROM_LAMBDA {
+      return times_sign(Scalar(1), phase.y) < Scalar(0);
+    };
     MaskOf<Scalar> converging(true);
     for (float weight = 1; any(converging); weight *= 2) {
-      const Scalar gap = select(converging, Scalar(0.5) * (a - b), Scalar(0));
-      const Vec2<Scalar> squeezed = normalized(Vec2<Scalar>{a * phase.x, b * phase.y});
-      const Scalar lag = atan2(Scalar(-2) * gap * phase.x * phase.y,
-                               fma(a * phase.x, phase.x, b * phase.y * phase.y));
-      angle = fma(lag, Scalar(0.5F / weight), angle);
-      phase = rotate(phase, squeezed);
+      const Scalar gap = zero_unless(converging, Scalar(0.5) * (a - b));
+      const Vec2<Scalar> squeezed{a * phase.x, b * phase.y};
+      const Vec2<Scalar> doubled{fma(squeezed.x, phase.x, -squeezed.y * phase.y),
+                                 (a + b) * phase.x * phase.y};
+      turns = turns + zero_unless(converging, turns + zero_unless(is_past_half(), Scalar(1)));
+      phase = select(converging, Scalar(1) / length(doubled) * doubled, phase);
+      share = select(converging, Scalar(0.5F / weight), share);
       wobble = fma(gap, phase.y, wobble);
       mean_square = fma(Scalar(-weight) * gap, gap, mean_square);
       b = sqrt(a * b);
       a = a - gap;
       converging = abs(gap) > sqrt(skin<Scalar>(1.0 / 16)) * a;
     }
-    return fma(mean_square / a, angle, wobble);
+    const Scalar angle =
+        fma(turns + zero_unless(is_past_half(), Scalar(1)), convert<Scalar>(2 * kPi),
+            times_sign(atan2(abs(phase.y), phase.x), phase.y));
+    return fma(mean_square / a, share * angle, wobble);
   }
 
  private:
