@@ -11,6 +11,7 @@ namespace {
 /// separatrix c is large, but it exceeds this on only about one orbit in as many.
 constexpr double kMostRegularGrowth = 1e10;
 constexpr u64 kLeastDefaultCollisions = 10'000;
+constexpr double kFewestCollisions = 500;
 /// If more than this share proves chaotic in the second half of a run, many more may follow.
 constexpr double kMostLateShare = 0.002;
 
@@ -117,7 +118,14 @@ void collect_chaos(const Job& job, const Tally& tally, Result& result) {
         fmt::format("the chaotic fraction may read low, as it still rose by {:.2g} late in the "
                     "run; give a longer one",
                     fractions.map.value - at_half));
+  } else if (job.expected_collisions() < kFewestCollisions && chaotic.terms < all.terms) {
+    result.warnings.emplace_back(
+        "the chaotic fraction may read low, as in so short a run only strong chaos reaches the "
+        "threshold");
   }
+  if (job.options.box)
+    result.warnings.emplace_back(
+        "--box has no part in a chaotic fraction; give --start or --starts for portions in boxes");
 }
 
 }  // namespace carom::analysis

@@ -6,6 +6,8 @@
 namespace carom::analysis {
 namespace {
 
+/// The losses that the starts cause are taken to last for a fall by this factor at least.
+constexpr double kEarlyFall = 4;
 /// A window follows the population down by this factor. Any but the first must get down by
 /// kLeastFall with kLeastEscapes, or a power law could pass for an exponential.
 constexpr double kFall = 100, kLeastFall = 10, kLeastEscapes = 300;
@@ -76,7 +78,7 @@ std::optional<Decay> fit_decay(std::vector<Census> curve, bool is_discrete) {
   const bool leaves_out = leave_out_the_trapped(curve);
 
   const auto begin = std::ranges::find_if(curve, [&](const Census& at) {
-    return at.inside <= curve.front().inside / 2 || at.age >= curve.back().age / 4;
+    return at.inside <= curve.front().inside / kEarlyFall || at.age >= curve.back().age / 4;
   });
   std::optional<Window> best;
   for (auto from = begin; from + 1 < curve.end() && !(best && best->decay.is_exponential); ++from) {

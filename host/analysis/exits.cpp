@@ -161,8 +161,9 @@ void plan_exits(Job& job) {
 void collect_exits(const Job& job, const Tally& tally, Result& result) {
   if (job.model.structure.observers.exits) {
     const ExitCounts counts(job, tally);
+    const u64 members = std::max<u64>(job.members - counts.to(observe::kPinnedInside), 1);
     for (int door = 1; door <= counts.doors(); ++door) {
-      result.estimates.push_back(share_of(counts.to(door), job.members)
+      result.estimates.push_back(share_of(counts.to(door), members)
                                      .named("escaped_by_" + job.scene.doors[door - 1], "share"));
     }
     if (is_injected(job)) add_transmission(job, counts, result);

@@ -37,7 +37,10 @@ void collect_far_field(const Job& job, const Tally& tally, Result& result) {
   result.arrays.push_back(std::move(by_time));
 
   const Sums directions = Sums::in(tally, settings.direction);
-  if (directions.terms == 0) return;
+  if (directions.terms == 0) {
+    result.warnings.emplace_back("no member left, so the far field is empty");
+    return;
+  }
   result.estimates.push_back(
       directions.mean_x().named("emission_x", "1", "the mean direction of what has left"));
   result.estimates.push_back(directions.mean_y().named("emission_y", "1"));

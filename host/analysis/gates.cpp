@@ -27,7 +27,8 @@ Gate segment(const Point& from, const Point& to) {
 }
 
 observe::Gates place(engine::Job& job, const std::vector<Gate>& gates, const Box& box,
-                     const Location& where) {
+                     const Location& where,
+                     const std::function<bool(const Point& offset)>& meets_its_image) {
   const table::Geometry& geometry = job.geometry;
   if (box.size() < kShortest * geometry.skin)
     throw InputError(where, "it is too small, beside the table, " + table::remedy(geometry.skin));
@@ -40,6 +41,10 @@ observe::Gates place(engine::Job& job, const std::vector<Gate>& gates, const Box
       throw InputError(
           where, fmt::format("it spans over {} cells of the lattice, in each of which it repeats",
                              kMostImages));
+    cell->for_each_step(box, box, [&](const Point& step) {
+      if (step != Point{} && meets_its_image(cell->offset(step)))
+        throw InputError(where, "it meets its own image in another cell of the lattice");
+    });
     images.clear();
     cell->for_each_step(
         box, geometry.bounds.widened(kClearance * geometry.skin), [&](const Point& step) {
@@ -48,7 +53,7 @@ observe::Gates place(engine::Job& job, const std::vector<Gate>& gates, const Box
             images.push_back(gate);
           }
         });
-  } else if (!geometry.is_open() && !box.is_near(geometry.bounds, 0)) {
+  } else if (!geometry.is_open() && !box.is_near(geometry.bounds, 2 * kClearance * geometry.skin)) {
     throw InputError(where, "it lies outside the table");
   }
   return {job.model.place_numbers(images), static_cast<u32>(images.size())};
@@ -61,7 +66,12 @@ observe::Gates place_gates(engine::Job& job, const SectionLine& line) {
   const Point to = to_table(job, line.to);
   const Point shift = kClearance * job.geometry.skin * left_of(normalized(to - from));
   return place(job, {segment(from + shift, to + shift)},
-               Box::around(from + shift).with(Box::around(to + shift)), {"--section"});
+               Box::around(from + shift).with(Box::around(to + shift)), {"--section"},
+               [&](const Point& offset) {
+                 const Point seen = seen_along(normalized(to - from), offset);
+                 const Exact slack = job.geometry.frame.join_distance();
+                 return abs(seen.y) < slack && abs(seen.x) < table::distance(from, to) - slack;
+               });
 }
 
 observe::Gates place_gates(engine::Job& job, const DiskRegion& disk) {
@@ -69,7 +79,9 @@ observe::Gates place_gates(engine::Job& job, const DiskRegion& disk) {
   const Point center = to_table(job, disk.center);
   const Exact radius = disk.radius / job.geometry.frame.unit + kClearance * job.geometry.skin;
   return place(job, {{.point = convert<double>(center), .radius = static_cast<double>(radius)}},
-               Box::around(center).widened(radius), {"--region"});
+               Box::around(center).widened(radius), {"--region"}, [&](const Point& offset) {
+                 return length(offset) < 2 * radius - 4 * kClearance * job.geometry.skin;
+               });
 }
 
 observe::Gates place_gates(engine::Job& job, const BoxRegion& box) {
@@ -81,7 +93,7 @@ observe::Gates place_gates(engine::Job& job, const BoxRegion& box) {
   const Point b{c.x, a.y};
   const Point d{a.x, c.y};
   return place(job, {segment(a, b), segment(b, c), segment(c, d), segment(d, a)}, outline,
-               {"--region"});
+               {"--region"}, [](const Point& /*offset*/) { return true; });
 }
 
 }  // namespace carom::analysis

@@ -66,10 +66,12 @@ void plan_lyapunov(Job& job) {
   if (!job.observes(Observer::kLyapunov)) return;
   Model& model = job.model;
   model.structure.observers.lyapunov = true;
-  // Where members can leave, the transient must end well before most do.
+  // Where members can leave, the transient must end well before most do. In the open that may be at
+  // once.
+  const double life = job.geometry.is_open() ? 1 / kTransient : job.collisions_to_escape();
   model.settings.observers.lyapunov = {
-      .transient_collisions = std::floor(
-          kTransient * std::min(model.settings.max_collisions, job.collisions_to_escape())),
+      .transient_collisions =
+          std::floor(kTransient * std::min(model.settings.max_collisions, life)),
       .transient_time = kTransient * model.settings.max_time,
       .largest = model.place_moments(2),
       .other = model.place_moments(2)};

@@ -43,11 +43,11 @@ double change_of_slope(const Sums& bending) {
 }
 
 /// Why there is no finite coefficient, if there is a reason.
-std::string why_superdiffusive(const Job& job, double change) {
+std::string why_superdiffusive(const Job& job, double change, const Sums& doubling) {
   if (const auto corridor = job.scene.bends() ? std::nullopt : find_corridor(job))
     return fmt::format("flights run freely down a corridor along ({:.6g}, {:.6g})",
                        corridor->x + 0.0, corridor->y + 0.0);
-  if (change > 0)
+  if (change > 0 && doubling.x > 2 * doubling.y)
     return fmt::format("its slope rose by {:.0f}% late in the run; a longer one may settle",
                        100 * change);
   return "";
@@ -94,7 +94,8 @@ void collect_transport(const Job& job, const Tally& tally, Result& result) {
   const double change = change_of_slope(slope(observe::kBending));
   const double time = job.options.time.value();
   const char* unit = "length^2/time";
-  if (const std::string cause = why_superdiffusive(job, change); !cause.empty()) {
+  if (const std::string cause = why_superdiffusive(job, change, slope(observe::kDoubling));
+      !cause.empty()) {
     result.estimates.push_back(
         {"diffusion",
          HUGE_VAL,

@@ -11,7 +11,7 @@ namespace {
 
 constexpr u64 kDefaultCollisions = 1000;
 constexpr double kMostPerMember = 1e15;
-constexpr double kMostInAll = 1e18;
+
 constexpr double kMostCells = 1e7;
 constexpr double kMostFreePaths = 1e4;
 
@@ -87,10 +87,8 @@ void set_limits(Job& job) {
       options.time ? 1e300 : std::max(kMostCells * cell, kMostFreePaths * job.free_path());
 
   const double expected = job.expected_collisions();
-  if (expected > kMostPerMember || expected * static_cast<double>(job.members) > kMostInAll) {
-    throw InputError(
-        "the run is too long: the limits are 1e15 collisions a member, and 1e18 in all");
-  }
+  if (expected > kMostPerMember)
+    throw InputError("the run is too long: the limit is 1e15 collisions a member");
   if (!options.collisions) {
     // A particle that creeps along a wall, or into a cusp, could take all but for ever.
     settings.max_collisions = std::floor(std::min(1e8 + 1000 * expected, kMostPerMember));
@@ -112,7 +110,7 @@ int burst_length(const Job& job) {
 void run_for_a_time(Job& job) {
   Options& options = job.options;
   const double free_time = static_cast<double>(job.geometry.drawn.mean_free_path()) *
-                           job.length_unit() / job.scene.speed;
+                           job.length_unit() / job.fastest_speed;
   options.time = static_cast<double>(std::exchange(options.collisions, {}).value()) * free_time;
 }
 
@@ -124,7 +122,7 @@ Job::Job(const Scene& source, const Options& given)
       geometry(scene, options.precision == Precision::kF32 ? billiard::kSkin<float>
                                                            : billiard::kSkin<double>) {
   compile(table::Search::kFastest);
-  if (observes(Observer::kDiffusion) && !options.time) run_for_a_time(*this);
+
   has_default_starts = !options.starts;
   has_default_length = !given.collisions && !given.time;
   arrange();
@@ -132,12 +130,14 @@ Job::Job(const Scene& source, const Options& given)
 
 void Job::arrange() {
   model.structure.stops.at_doors = geometry.door_length > 0;
+  const bool needs_a_time = observes(Observer::kDiffusion) && !options.time;
   if (!options.starts) {
     // Each kind of run starts from the measure that it preserves.
-    const bool counts_collisions = !options.time && !model.structure.has_way_out();
+    const bool counts_collisions = !options.time && !needs_a_time && !model.structure.has_way_out();
     options.starts = counts_collisions ? Starts{BoundaryStarts{}} : Starts{UniformStarts{}};
   }
   set_starts(*this);
+  if (needs_a_time) run_for_a_time(*this);
   set_field(*this);
   set_limits(*this);
   model.settings.burst_length = burst_length(*this);

@@ -7,6 +7,7 @@
 
 #include "host/engine/parallel.hpp"
 #include "host/engine/starts.hpp"
+#include "host/io/label.hpp"
 
 namespace carom::engine {
 namespace {
@@ -110,13 +111,15 @@ void Points::for_each_batch(const std::function<void(const Batch&)>& visit) cons
 
 std::unique_ptr<Job> Points::job_at(std::size_t point) const {
   Scene scene = scene_;
-  std::string where;
+  std::vector<std::string> swept;
+  std::map<std::string, double> parameters;
   std::size_t stride = size_;
   for (const auto& [name, values] : sweeps_) {
     stride /= values.size();
     const double value = values[point / stride % values.size()];
     scene.set(name, value);
-    where += fmt::format(" {}={}", name, value);
+    swept.push_back(name);
+    parameters[name] = value;
   }
   try {
     auto job = std::make_unique<Job>(scene, options_);
@@ -125,7 +128,7 @@ std::unique_ptr<Job> Points::job_at(std::size_t point) const {
     return job;
   } catch (const InputError& error) {
     if (sweeps_.empty()) throw;
-    throw InputError({"at" + where}, error.what());
+    throw InputError({io::point_label(swept, parameters)}, error.what());
   }
 }
 

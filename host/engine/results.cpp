@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "host/io/label.hpp"
+
 namespace carom::engine {
 namespace {
 
@@ -16,17 +18,16 @@ void add(MemberCounts& sum, const MemberCounts& more) {
 }
 
 std::string label_of(const Result& point, const std::vector<std::string>& swept) {
-  std::string label = "at";
-  for (const std::string& name : swept)
-    label += fmt::format(" {}={}", name, point.provenance.parameters.at(name));
-  return label + ": ";
+  return io::point_label(swept, point.provenance.parameters) + ": ";
 }
 
 }  // namespace
 
 Result result_of(const Job& job, const Counts& counts) {
   Result result;
-  result.provenance.parameters = job.scene.parameters;
+  result.provenance = {.collisions = job.options.collisions,
+                       .time = job.options.time,
+                       .parameters = job.scene.parameters};
   result.counts = {.members = counts.finished(),
                    .collisions = counts.events,
                    .completed = counts[Fate::kCompleted],
@@ -69,7 +70,7 @@ Result result_of(const Job& job, const Counts& counts) {
 
 Result gather(std::vector<Result> points, const std::vector<std::string>& swept) {
   Result whole;
-  whole.provenance.parameters = points.front().provenance.parameters;
+  whole.provenance = points.front().provenance;
   for (const std::string& name : swept) whole.provenance.parameters.erase(name);
   u64 digest = 0;
   std::size_t warned = 0;
@@ -79,6 +80,9 @@ Result gather(std::vector<Result> points, const std::vector<std::string>& swept)
     std::erase_if(whole.provenance.parameters, [&](const auto& parameter) {
       return point.provenance.parameters.at(parameter.first) != parameter.second;
     });
+    if (point.provenance.collisions != whole.provenance.collisions)
+      whole.provenance.collisions.reset();
+    if (point.provenance.time != whole.provenance.time) whole.provenance.time.reset();
     for (const auto& [name, passed, detail] : point.checks)
       whole.checks.push_back({label_of(point, swept) + name, passed, detail});
     if (point.warnings.empty() || ++warned > kMostPointsWarnedOf) continue;

@@ -90,6 +90,8 @@ Result Session::finish(std::vector<Result> results) {
   Result result = provenance_.swept.empty() ? std::move(results.front())
                                             : gather(std::move(results), provenance_.swept);
   provenance_.parameters = std::move(result.provenance.parameters);
+  provenance_.collisions = result.provenance.collisions;
+  provenance_.time = result.provenance.time;
   result.provenance = std::move(provenance_);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   return result;

@@ -94,7 +94,9 @@ std::string as_json(const Result& result) {
   add_findings(json, result, "");
   for (std::size_t i = 0; i < result.sweep.size(); ++i) {
     Json& point = json["sweep"].emplace_back();
-    point["parameters"] = result.sweep[i].provenance.parameters;
+    const Provenance& own = result.sweep[i].provenance;
+    point["parameters"] = own.parameters;
+    point["length"] = {{"collisions", or_null(own.collisions)}, {"time", or_null(own.time)}};
     add_findings(point, result.sweep[i], folder_of_point(i));
   }
   json["timing"] = {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "host/io/label.hpp"
 #include "host/report/sweep.hpp"
 
 namespace carom::report {
@@ -108,15 +109,19 @@ void add_sweep(std::string& text, const Result& sweep, std::size_t most_rows) {
   text += '\n';
   for (const std::string& name : names) {
     const Estimate* shown = nullptr;
+    const Result* source = nullptr;
     bool is_common = true;
     for (const Result& point : sweep.sweep) {
       const Estimate* own = find_estimate(point, name);
       if (own == nullptr) continue;
       is_common = is_common && (shown == nullptr || own->note == shown->note);
-      if (shown == nullptr || shown->note.empty()) shown = own;
+      if (shown == nullptr || shown->note.empty()) std::tie(shown, source) = std::pair(own, &point);
     }
-    line(text, "{:<27} {:<13} {}{}", name, shown->unit,
-         is_common ? "" : "at one point: ", shown->note);
+    const std::string label =
+        io::point_label(sweep.provenance.swept, source->provenance.parameters);
+    line(text, "{:<27} {:<13} {}", name, shown->unit,
+         is_common ? shown->note
+                   : fmt::format("notes differ (see --json); {}: {}", label, shown->note));
   }
 }
 

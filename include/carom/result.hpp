@@ -87,8 +87,8 @@ struct Result {
   std::string digest;  ///< A hash of every member's final state.
   double seconds = 0;
   Provenance provenance;
-  /// The result of each point, whose provenance has only its parameters. That of the whole sweep
-  /// has their counts and checks, and no estimates.
+  /// The result of each point, whose provenance has only its parameters and length. That of the
+  /// whole sweep has their counts and checks, and no estimates.
   std::vector<Result> sweep;
 
   // Each throws std::out_of_range if there is none of that name.

@@ -66,7 +66,7 @@ struct Avx2::Ops<double> {
     return select(_mm256_slli_epi64(index, 61), permuted(column + kWidth), permuted(column));
   }
   static CAROM_FN Vector gather(const double* column, Vector row) {
-    // Four loads take half the time of the gather instruction on AMD's processors.
+    // Plain loads, as the gather instruction is microcoded on AMD's processors.
     const auto at = [&](int i) CAROM_LAMBDA { return column[__v8su(row)[2 * i]]; };
     return Vector{at(0), at(1), at(2), at(3)};
   }

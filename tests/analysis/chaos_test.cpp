@@ -84,6 +84,17 @@ TEST(Lyapunov, OfTheEllipsesLongAxisIsItsMultiplier) {
   EXPECT_NEAR(result.estimate("lyapunov_per_collision").value, std::log((1 + e) / (1 - e)), 1e-12);
 }
 
+// The orbit between two disks of radius 1 with a gap of 4 has the multiplier 5 + √24.
+TEST(Lyapunov, InAnOpenTableNeedsOnlyAFewCollisions) {
+  const Scene disks =
+      Scene::parse("[table]\ninside = [0, 0]\n" + circle({-3, 0}, 1) + circle({3, 0}, 1));
+  const Result result = run(disks, options("start=0,1e-7,1,0 observe=lyapunov"));
+  ASSERT_EQ(result.counts.escaped, 1);
+  // The last collision is some way off the axis, and adds up to 1 to the growth of about 16.
+  EXPECT_NEAR(result.estimate("lyapunov_per_collision").value, std::log(5 + std::sqrt(24)),
+              1.0 / 7);
+}
+
 TEST(Lyapunov, SumToZeroThroughGlassAndToMinusInfinityAtADiffuseWall) {
   const auto exponents = [](const std::string& surface) {
     const Scene scene =
@@ -181,7 +192,9 @@ TEST(ChaoticFraction, CountsPinnedOrbitsAsRegular) {
 
 TEST(ChaoticFraction, WarnsOfAShortRun) {
   EXPECT_THAT(portion(Scene::load("mushroom"), options("members=2000 collisions=300")).warnings,
-              ElementsAre(HasSubstr("may read low")));
+              ElementsAre(HasSubstr("still rose")));
+  EXPECT_THAT(portion(Scene::load("stadium"), options("members=100 collisions=15")).warnings,
+              ElementsAre(HasSubstr("so short a run")));
 }
 
 TEST(ChaoticFraction, IsRefusedWhereNoMeasureIsKept) {

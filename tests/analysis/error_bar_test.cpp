@@ -34,6 +34,9 @@ std::vector<Known> known_values() {
       {"escaped_by_left", sinai, "members=1000", 0.5},
       {"escape_rate_per_collision", forgetful, "members=1000 collisions=2000 observe=escape",
        -std::log(0.999)},
+      // From cycle expansions, as recalled.
+      {"escape_rate", [] { return Scene::load("three-disk"); }, "members=1e4 observe=escape",
+       0.4103},
       {"diffusion", gas, "members=1000 time=100 observe=diffusion", 0.16993},
       {"mean_recurrence_collisions", [] { return Scene::load("sinai"); },
        "members=200 observe=recurrence", 10},

@@ -111,6 +111,8 @@ TEST(RegionsAndSections, ThatCannotBeReachedAreRefused) {
   EXPECT_INPUT_ERROR(run(stadium, options("region=disk:0,0,-1")), "radius");
   EXPECT_INPUT_ERROR(run(stadium, options("region=circle:0,0,1")), "disk:x,y,r");
   EXPECT_INPUT_ERROR(run(Scene::load("lorentz"), options("section=0,0,1e3,1e3")), "256 cells");
+  for (const char* words : {"region=box:-0.1,0,0.1,1", "region=disk:0,0,0.51", "section=0,0,0,2"})
+    EXPECT_INPUT_ERROR(run(Scene::load("lorentz"), options(words)), "its own image");
 }
 
 }  // namespace

@@ -100,6 +100,13 @@ TEST(Diffusion, IsZeroInClosedPockets) {
   EXPECT_TRUE(agrees(result.estimate("diffusion"), 0.0));
 }
 
+TEST(Diffusion, TakesARunOfCollisionsAsMeanFreeTimes) {
+  const Result result =
+      run(triangular_gas(0.2),
+          options("start=1.1,0.6,3,4 members=1000 collisions=400 observe=diffusion"));
+  EXPECT_NEAR(static_cast<double>(result.counts.collisions) / 1000, 400, 4);
+}
+
 TEST(Diffusion, ThatCannotBeObservedIsRefused) {
   EXPECT_INPUT_ERROR(run(Scene::load("stadium"), options("observe=diffusion")), "no lattice");
   EXPECT_INPUT_ERROR(run(Scene::load("lorentz"), options("observe=diffusion time=1 collisions=5")),

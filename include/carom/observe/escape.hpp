@@ -25,7 +25,7 @@ CAROM_FN double exit_angle_of(const billiard::Particle<double>& member) {
 struct Exits {
   const ExitSettings& settings;
 
-  CAROM_FN u32 columns() const { return settings.doors + 1 - kPinnedInside; }
+  CAROM_FN u32 columns() const { return settings.doors + u32{1 - kPinnedInside}; }
   CAROM_FN u32 bin_of(double entrance, double exit) const {
     return settings.first_bin +
            static_cast<u32>(fma(entrance, double(columns()), exit - double{kPinnedInside}));
