@@ -103,7 +103,7 @@ TEST(Diffusion, IsZeroInClosedPockets) {
 TEST(Diffusion, TakesARunOfCollisionsAsMeanFreeTimes) {
   const Result result =
       run(triangular_gas(0.2),
-          options("start=1.1,0.6,3,4 members=1000 collisions=400 observe=diffusion"));
+          options("start=1.05,0,3,4 members=1000 collisions=400 observe=diffusion"));
   EXPECT_NEAR(static_cast<double>(result.counts.collisions) / 1000, 400, 4);
 }
 

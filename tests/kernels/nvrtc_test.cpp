@@ -21,10 +21,15 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   EXPECT_THAT(binary.log, ::testing::Not(HasSubstr("warning")));
   std::smatch spills;
   ASSERT_TRUE(std::regex_search(binary.log, spills, std::regex("(\\d+) bytes spill stores")));
-  // A patch alone takes 48 registers. A tangent vector spills on top of anything.
-  const bool is_general = model.structure.layout.scope() == billiard::Scope::kGeneral;
+  // A patch alone takes 48 registers, and gates in a field nearly as many. A tangent vector spills
+  // on top of anything.
+  const billiard::Layout& layout = model.structure.layout;
+  const bool is_general = layout.scope() == billiard::Scope::kGeneral ||
+                          (layout.bends && model.structure.observers.follow_lanes());
+  // With doors, the 80 registers of a small table leave two words of the launch loop on the stack.
+  const int between_bursts = model.structure.stops.at_doors ? 16 : 0;
   if (!model.structure.observers.lyapunov) {
-    EXPECT_LE(std::stoi(spills[1]), is_general ? 512 : 0) << binary.log;
+    EXPECT_LE(std::stoi(spills[1]), is_general ? 512 : between_bursts) << binary.log;
   }
 }
 

@@ -124,14 +124,17 @@ struct Billiard {
   template <class Real, Sink<Real> SinkType>
   CAROM_FN void advance(Member<Real>& member, SinkType& sink) const {
     const Scope scope = structure.layout.scope();
-    const Steps steps = steps_in_lockstep<Real>(member);
+    const Steps steps =
+        can_keep_step() ? Steps::of(budget_of<Real>(member), structure.stops) : Steps{};
+    // A single lane is always in step, so that a GPU's kernel needs just one loop.
+    const bool keeps_step = Plain<Real> ? can_keep_step() : steps.most != 0;
     if (scope == Scope::kSimple && !structure.observers.follow_lanes()) {
-      return steps.most != 0 ? keep_step<Scope::kSimple, Real>(member, steps)
-                             : detail::advance<Scope::kSimple, Ray, Real>(*this, member, sink);
+      return keeps_step ? keep_step<Scope::kSimple, Real>(member, steps)
+                        : detail::advance<Scope::kSimple, Ray, Real>(*this, member, sink);
     }
     // Further loops pay only on packs. A GPU's compiler knows the layout anyway.
     if constexpr (!Plain<Real>) {
-      if (steps.most != 0) return keep_step<Scope::kGeneral, Real>(member, steps);
+      if (keeps_step) return keep_step<Scope::kGeneral, Real>(member, steps);
       if (scope != Scope::kGeneral) return advance_either<Scope::kRoaming, Real>(member, sink);
     }
     advance_either<Scope::kGeneral, Real>(member, sink);
@@ -255,12 +258,9 @@ struct Billiard {
     }
   }
 
-  template <class Real>
-  CAROM_FN Steps steps_in_lockstep(const Member<Real>& member) const {
-    if (structure.observers.follow_flights() || structure.layout.scatters ||
-        !structure.layout.is_closed_and_straight())
-      return {};
-    return Steps::of(budget_of<Real>(member), structure.stops);
+  CAROM_FN bool can_keep_step() const {
+    return !structure.observers.follow_flights() && !structure.layout.scatters &&
+           structure.layout.is_closed_and_straight();
   }
 
   template <class Double>

@@ -103,7 +103,7 @@ CAROM_FN Burst<Ray, Real> fly_in_lockstep(const Table<Scalar>& table, const Stop
       if (!any(flying)) break;
     }
     now.ray.direction = out;
-    if (kIsEventful && legs + 1 == steps.fewest) [[unlikely]] {
+    if (kIsEventful && !Plain<Real> && legs + 1 == steps.fewest) [[unlikely]] {
       const auto is_spent = flying && budget.collisions == Count(steps.fewest);
       detail::put_aside(is_spent, now, steps.fewest, Real(0), burst);
       flying = flying && !is_spent;
