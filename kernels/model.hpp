@@ -40,8 +40,9 @@ struct Model {
   template <class Record>
   u32 place_numbers(const std::vector<Record>& records) {
     const auto first = static_cast<u32>(numbers.size());
-    const auto* words = reinterpret_cast<const double*>(records.data());
-    numbers.insert(numbers.end(), words, words + std::span(records).size_bytes() / sizeof(double));
+    const std::span words(reinterpret_cast<const double*>(records.data()),
+                          std::span(records).size_bytes() / sizeof(double));
+    numbers.insert(numbers.end(), words.begin(), words.end());
     return first;
   }
 

@@ -85,7 +85,8 @@ observe::Gates place_gates(engine::Job& job, const DiskRegion& disk) {
 }
 
 observe::Gates place_gates(engine::Job& job, const BoxRegion& box) {
-  if (!(box.low[0] < box.high[0] && box.low[1] < box.high[1]))
+  const bool rises = box.low[0] < box.high[0] && box.low[1] < box.high[1];
+  if (!rises)
     throw InputError({"--region"}, "a box goes from its lower left corner to its upper right");
   const Box outline =
       Box{to_table(job, box.low), to_table(job, box.high)}.widened(kClearance * job.geometry.skin);

@@ -154,18 +154,27 @@ void collect_orbits(const Job& job, const Tally& tally, Result& result) {
 
 void plan_portion(Job& job) {
   const billiard::StartKind starts = job.model.structure.starts;
-  if (starts == billiard::StartKind::kSingle) return plan_marks(job, refined(grid_of(job)));
-  if (starts != billiard::StartKind::kListed && (job.has_default_starts || !job.options.box))
-    return plan_chaos(job);
-  if (job.members > kMostOrbits) throw InputError("portion takes at most 1e7 separate orbits");
-  plan_marks(job, grid_of(job));
-  job.model.bitmap_per_member = true;
-  job.model.record_fields = 2;
+  if (starts == billiard::StartKind::kSingle) {
+    plan_marks(job, refined(grid_of(job)));
+  } else if (starts == billiard::StartKind::kListed ||
+             (!job.has_default_starts && job.options.box)) {
+    if (job.members > kMostOrbits) throw InputError("portion takes at most 1e7 separate orbits");
+    plan_marks(job, grid_of(job));
+    job.model.bitmap_per_member = true;
+    job.model.record_fields = 2;
+  } else {
+    plan_chaos(job);
+  }
 }
 
 void collect_portion(const Job& job, const Tally& tally, Result& result) {
-  if (job.model.structure.observers.chaos) return collect_chaos(job, tally, result);
-  (job.model.bitmap_per_member ? collect_orbits : collect_orbit)(job, tally, result);
+  if (job.model.structure.observers.chaos) {
+    collect_chaos(job, tally, result);
+  } else if (job.model.bitmap_per_member) {
+    collect_orbits(job, tally, result);
+  } else {
+    collect_orbit(job, tally, result);
+  }
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ Region region_of(const Job& job) {
 void set_box(Job& job, const BoundaryRegion& region) {
   const auto& [arc, sine] = region;
   const double perimeter = perimeter_of(job);
-  if (!(arc[0] >= 0 && arc[0] < arc[1] && arc[0] < perimeter && sine[0] < sine[1] && sine[0] < 1 &&
-        sine[1] > -1)) {
+  const bool rises = arc[0] < arc[1] && sine[0] < sine[1];
+  if (!rises || arc[0] < 0 || arc[0] >= perimeter || sine[0] >= 1 || sine[1] <= -1) {
     throw InputError({"--region"}, fmt::format("its ranges must rise, and meet the boundary map: "
                                                "arc length 0 to {:.12g}, sin φ −1 to 1",
                                                perimeter));

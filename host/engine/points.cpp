@@ -73,9 +73,9 @@ std::size_t count_points(Scene scene, const std::vector<Sweep>& sweeps) {
 
 }  // namespace
 
-Points::Points(const Scene& scene, const Options& options, Plan plan)
+Points::Points(const Scene& scene, Options options, Plan plan)
     : scene_(scene),
-      options_(options),
+      options_(std::move(options)),
       sweeps_(std::exchange(options_.sweeps, {})),
       plan_(std::move(plan)),
       size_(count_points(scene, sweeps_)) {

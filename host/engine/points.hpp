@@ -14,7 +14,7 @@ using Batch = std::vector<std::unique_ptr<Job>>;
 class Points {
  public:
   /// Compiles and checks them all. Throws InputError, which names the point.
-  Points(const Scene& scene, const Options& options, Plan plan);
+  Points(const Scene& scene, Options options, Plan plan);
 
   const Job& first() const { return *first_batch_.front(); }
   const Effort& effort() const { return effort_; }

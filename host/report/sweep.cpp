@@ -8,6 +8,7 @@ namespace {
 
 std::vector<double> swept_values(const Result& sweep, const Result& point) {
   std::vector<double> values;
+  values.reserve(sweep.provenance.swept.size());
   for (const std::string& name : sweep.provenance.swept)
     values.push_back(point.provenance.parameters.at(name));
   return values;

@@ -61,6 +61,7 @@ TEST(Sweep, OfSeveralParametersChangesTheLastFastest) {
   const Result whole =
       run(Scene::load("rectangle"), options("members=1 sweep=width=1,2 sweep=height=3:5:3"));
   std::vector<double> areas;
+  areas.reserve(whole.sweep.size());
   for (const Result& point : whole.sweep)
     areas.push_back(point.provenance.parameters.at("width") *
                     point.provenance.parameters.at("height"));

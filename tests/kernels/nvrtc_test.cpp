@@ -26,10 +26,9 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const billiard::Layout& layout = model.structure.layout;
   const bool is_general = layout.scope() == billiard::Scope::kGeneral ||
                           (layout.bends && model.structure.observers.follow_lanes());
-  // With doors, the 80 registers of a small table leave two words of the launch loop on the stack.
-  const int between_bursts = model.structure.stops.at_doors ? 16 : 0;
+
   if (!model.structure.observers.lyapunov) {
-    EXPECT_LE(std::stoi(spills[1]), is_general ? 512 : between_bursts) << binary.log;
+    EXPECT_LE(std::stoi(spills[1]), is_general ? 512 : 0) << binary.log;
   }
 }
 

@@ -58,8 +58,8 @@ TEST(Tasks, GiveTogetherWhatTheyGiveAlone) {
         Workload{name, "", "collisions=300 observe=lyapunov,boundary-map bins=16"}.job());
   jobs.emplace_back(Scene::load("mushroom"), options("members=203 collisions=500"));
   analysis::plan_chaos(jobs.back());
-  std::vector<Task> tasks;
-  for (u64 i = 0; i < jobs.size(); ++i) tasks.push_back({&jobs[i].model, {7 * i, 1 + 40 * i}});
+  std::vector<Task> tasks(jobs.size());
+  for (u64 i = 0; i < jobs.size(); ++i) tasks[i] = {&jobs[i].model, {7 * i, 1 + 40 * i}};
 
   std::vector<std::unique_ptr<Backend>> backends;
   backends.push_back(std::make_unique<gpu::GpuBackend>(host_device(), 30));

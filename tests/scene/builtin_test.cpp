@@ -22,8 +22,9 @@ TEST(BuiltinScenes, AreListedInOrder) {
   std::vector<std::string_view> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.push_back(scene.name);
   EXPECT_THAT(names, ElementsAre("antidot", "cardioid", "circle", "ellipse", "hexagonal-lorentz",
-                                 "iris", "leaky-stadium", "lemon", "limacon", "lorentz", "microcavity", "mushroom",
-                                 "polygon", "rectangle", "sinai", "stadium", "three-disk", "two-door-sinai"));
+                                 "iris", "leaky-stadium", "lemon", "limacon", "lorentz",
+                                 "microcavity", "mushroom", "polygon", "rectangle", "sinai",
+                                 "stadium", "three-disk", "two-door-sinai"));
 }
 
 TEST(BuiltinScenes, HaveASummaryAndARunTable) {

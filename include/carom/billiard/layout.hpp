@@ -112,8 +112,7 @@ enum class Column : unsigned char {
   kLeastRebound,
   kDoor,  ///< Its number, from 1. A wall has 0.
   // A face's own coordinate runs along a straight one or a free form, and is the angle of the
-  // normal
-  // from the axis on a circular one. Arc length is offset + slope·coordinate.
+  // normal from the axis on a circular one. Arc length is offset + slope·coordinate.
   kAxisX,
   kAxisY,
   kArcOffset,

@@ -50,15 +50,55 @@ struct Stride {
   CountOf<Real> corners;
 };
 
+/// The lanes that are still in a burst, and how the others have ended. The `stop` functions say
+/// whether that leaves none.
 template <class Real>
-CAROM_FN void put_aside(const MaskOf<Real>& lanes, const Stride<Real>& stride, int collisions,
-                        const Real& flown, Burst<Ray, Real>& burst) {
-  burst.ray = select_ray(lanes, stride.ray, burst.ray);
-  burst.clock = select(lanes, stride.clock, burst.clock);
-  burst.corners = select(lanes, stride.corners, burst.corners);
-  burst.collisions = select(lanes, CountOf<Real>(collisions), burst.collisions);
-  burst.flown = select(lanes, flown, burst.flown);
-}
+struct Finishers {
+  MaskOf<Real> flying;
+  Burst<Ray, Real> burst;
+
+  CAROM_FN void put_aside(const MaskOf<Real>& lanes, const Stride<Real>& stride, int collisions,
+                          const Real& flown = Real(0)) {
+    burst.ray = select_ray(lanes, stride.ray, burst.ray);
+    burst.clock = select(lanes, stride.clock, burst.clock);
+    burst.corners = select(lanes, stride.corners, burst.corners);
+    burst.collisions = select(lanes, CountOf<Real>(collisions), burst.collisions);
+    burst.flown = select(lanes, flown, burst.flown);
+    flying = flying && !lanes;
+  }
+
+  /// After some have stopped. That a single lane is all of them keeps this work out of a GPU's
+  /// loop.
+  CAROM_FN bool is_empty() const { return Plain<Real> || !any(flying); }
+
+  /// Before a leg of this length.
+  CAROM_FN bool stop_in_time(const Stride<Real>& now, int collisions, const Real& length,
+                             const Real& path_budget) {
+    const Real room = not_negative(path_budget - now.clock);
+    const auto late = flying && length > room;
+    if (!any(late)) [[likely]]
+      return false;
+    put_aside(late, {now.ray.after(room), now.clock + room, now.corners}, collisions, room);
+    burst.out_of_time = burst.out_of_time || late;
+    return is_empty();
+  }
+
+  /// On arrival at a face.
+  template <class Scalar>
+  CAROM_FN bool stop_at_doors(const Stride<Real>& now, int collisions, const Table<Scalar>& table,
+                              const IndexOf<Real>& face) {
+    const Vec2<Real>& point = now.ray.origin;
+    if (!any(flying && is_in_a_doorway(table, point))) [[likely]]
+      return false;
+    const Real door = zero_unless(flying, table.door_at(point, table.face_at(point, face)));
+    const auto leaves = door > Real(0);
+    if (!any(leaves)) return false;
+    put_aside(leaves, now, collisions);
+    burst.door = burst.door + door;
+    burst.escaped = burst.escaped || leaves;
+    return is_empty();
+  }
+};
 
 }  // namespace detail
 
@@ -66,51 +106,30 @@ CAROM_FN void put_aside(const MaskOf<Real>& lanes, const Stride<Real>& stride, i
 template <Scope kScope, bool kIsEventful, class Scalar, class Real>
 CAROM_FN Burst<Ray, Real> fly_in_lockstep(const Table<Scalar>& table, const Stops& stops,
                                           const Budget<Real>& budget, const Steps& steps,
-                                          Burst<Ray, Real> burst) {
+                                          const Burst<Ray, Real>& start) {
   using Count = CountOf<Real>;
-  MaskOf<Real> flying = Count(0) < budget.collisions;
-  detail::Stride<Real> now{burst.ray, Real(0), Count(0)};
-
+  detail::Finishers<Real> lanes{Count(0) < budget.collisions, start};
+  detail::Stride<Real> now{start.ray, Real(0), Count(0)};
   for (int legs = 0; legs < steps.most; ++legs) {
-    Leg<Real> leg = next_leg<kScope>(table, now.ray, flying);
-    const FreeHit<Real>& hit = leg.hit;
-    if (kIsEventful && stops.at_time) {
-      const Real room = not_negative(budget.path - now.clock);
-      if (const auto late = flying && hit.time > room; any(late)) [[unlikely]] {
-        detail::put_aside(late, {now.ray.after(room), now.clock + room, now.corners}, legs, room,
-                          burst);
-        burst.out_of_time = burst.out_of_time || late;
-        flying = flying && !late;
-        if (!any(flying)) break;
-      }
-    }
+    Leg<Real> leg = next_leg<kScope>(table, now.ray, lanes.flying);
+    const Real& length = leg.hit.time;
+    if (kIsEventful && stops.at_time && lanes.stop_in_time(now, legs, length, budget.path)) break;
 
-    now = {now.ray.after(hit.time), now.clock + hit.time,
-           now.corners + zero_unless(hit.time < skin<Real>(), Count(1))};
+    now = {now.ray.after(length), now.clock + length,
+           now.corners + zero_unless(length < skin<Real>(), Count(1))};
     if (kIsEventful && legs == 0) [[unlikely]]
-      now.corners = zero_unless(burst.flown < skin<Real>(), now.corners);
+      now.corners = zero_unless(start.flown < skin<Real>(), now.corners);
     const Vec2<Real> out =
-        reflect(now.ray.direction, detail::wall_ahead<kScope>(table, now.ray, hit));
-    if (kIsEventful && stops.at_doors &&
-        any(flying && detail::is_in_a_doorway(table, now.ray.origin))) [[unlikely]] {
-      const Real door = zero_unless(
-          flying, table.door_at(now.ray.origin, table.face_at(now.ray.origin, hit.face)));
-      const auto leaves = door > Real(0);
-      detail::put_aside(leaves, now, legs + 1, Real(0), burst);
-      burst.door = burst.door + door;
-      burst.escaped = burst.escaped || leaves;
-      flying = flying && !leaves;
-      if (!any(flying)) break;
-    }
+        reflect(now.ray.direction, detail::wall_ahead<kScope>(table, now.ray, leg.hit));
+    if (kIsEventful && stops.at_doors && lanes.stop_at_doors(now, legs + 1, table, leg.hit.face))
+      break;
+
     now.ray.direction = out;
-    if (kIsEventful && !Plain<Real> && legs + 1 == steps.fewest) [[unlikely]] {
-      const auto is_spent = flying && budget.collisions == Count(steps.fewest);
-      detail::put_aside(is_spent, now, steps.fewest, Real(0), burst);
-      flying = flying && !is_spent;
-    }
+    if (kIsEventful && !Plain<Real> && legs + 1 == steps.fewest) [[unlikely]]
+      lanes.put_aside(lanes.flying && budget.collisions == Count(steps.fewest), now, steps.fewest);
   }
-  detail::put_aside(flying, now, steps.most, Real(0), burst);
-  return burst;
+  lanes.put_aside(lanes.flying, now, steps.most);
+  return lanes.burst;
 }
 
 }  // namespace carom::billiard

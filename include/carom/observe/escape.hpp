@@ -27,8 +27,8 @@ struct Exits {
 
   CAROM_FN u32 columns() const { return settings.doors + u32{1 - kPinnedInside}; }
   CAROM_FN u32 bin_of(double entrance, double exit) const {
-    return settings.first_bin +
-           static_cast<u32>(fma(entrance, double(columns()), exit - double{kPinnedInside}));
+    return settings.first_bin + static_cast<u32>(fma(entrance, static_cast<double>(columns()),
+                                                     exit - double{kPinnedInside}));
   }
 };
 
