@@ -100,6 +100,7 @@ void set_limits(Job& job) {
 /// sum is least where they are equal. At most 256 legs keep a float's clock accurate to 4e-6.
 int burst_length(const Job& job) {
   if (!job.model.structure.has_way_out()) return 256;
+  if (job.geometry.is_open()) return 32;  // How soon members leave is not known.
   // Finding a member inside takes longer beside a curve.
   const double legs_to_settle = job.model.structure.layout.has_free_forms ? 16 : 3;
   return static_cast<int>(
