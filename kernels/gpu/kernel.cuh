@@ -68,12 +68,14 @@ CAROM_FN u32 owner_of(const Launch& launch, u64 ticket) {
 /// Takes one slot through the launch's bursts. A member that ends is replaced at once, so that
 /// short lives do not idle beside long ones.
 template <class Real, bool kHasOneTask, class SystemOf>
-CAROM_FN Pulse advance_slot(const Launch& launch, u32 slot, bool is_running, SystemOf system_of) {
+CAROM_FN void advance_slot(const Launch& launch, u32 entry, SystemOf system_of) {
   using Physics = decltype(system_of(launch.first_task));
   static_assert(System<Physics, Real, BlockSink>);
-  // The member stays in memory, so that only what a burst needs takes up registers.
+  const u32 slot = launch.slots[entry];
+  bool is_running = entry < launch.running;
+  // These stay in memory, so that only what a burst needs takes up registers.
   auto& member = static_cast<typename Physics::template Member<Real>*>(launch.members)[slot];
-  u64 events_finished = 0;
+  launch.pulses[entry] = {};
   for (int burst = 0; burst < launch.bursts; ++burst) {
     const u64 ticket = is_running ? 0 : atomicAdd(launch.next_ticket, u64{1});
     if (ticket >= launch.tickets) break;
@@ -90,10 +92,11 @@ CAROM_FN Pulse advance_slot(const Launch& launch, u32 slot, bool is_running, Sys
     is_running = fate_of(member.fate) == Fate::kRunning;
     if (is_running) continue;
     system.finish(member, sink);
-    events_finished += Physics::events_of(member);
+    launch.pulses[entry].events_finished += Physics::events_of(member);
   }
-  return is_running ? Pulse{1, events_finished, Physics::events_of(member)}
-                    : Pulse{0, events_finished};
+  if (!is_running) return;
+  launch.pulses[entry].running = 1;
+  launch.pulses[entry].events_in_flight = Physics::events_of(member);
 }
 
 template <class Real, bool kHasOneTask, class SystemOf>
@@ -102,8 +105,7 @@ CAROM_FN void advance_pool(const Launch& launch, SystemOf system_of) {
   __syncthreads();
   for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < launch.occupied;
        i += gridDim.x * blockDim.x) {
-    launch.pulses[i] =
-        advance_slot<Real, kHasOneTask>(launch, launch.slots[i], i < launch.running, system_of);
+    advance_slot<Real, kHasOneTask>(launch, i, system_of);
   }
   __syncthreads();
   for (u32 i = threadIdx.x; i < launch.shared_bins; i += blockDim.x) {
