@@ -10,7 +10,7 @@ namespace {
 /// On a regular orbit a perturbation grows by some factor c with each collision added. Near a
 /// separatrix c is large, but it exceeds this on only about one orbit in as many.
 constexpr double kMostRegularGrowth = 1e10;
-constexpr u64 kLeastDefaultCollisions = 10'000;
+constexpr u64 kLeastDefaultCollisions = 20'000;
 constexpr double kFewestCollisions = 500;
 /// If more than this share proves chaotic in the second half of a run, many more may follow.
 constexpr double kMostLateShare = 0.002;
