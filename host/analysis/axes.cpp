@@ -17,6 +17,24 @@ constexpr std::array kCoarseSteps{10, 20, 50};
 constexpr std::array kFineSteps{10, 11, 12, 14, 16, 18, 20, 22, 25, 28,
                                 32, 36, 40, 45, 50, 56, 63, 70, 80, 90};
 
+/// Round numbers from about `low` on, evenly spaced on a logarithmic axis, and then `high`.
+std::vector<double> round_numbers(double low, double high, Spacing spacing) {
+  const std::span<const int> steps =
+      spacing == Spacing::kFine ? std::span<const int>(kFineSteps) : kCoarseSteps;
+  std::vector<double> numbers;
+  for (auto decade = static_cast<int>(std::floor(std::log10(low))) - 1;; ++decade) {
+    const double power = std::pow(10.0, std::abs(decade));
+    for (const int step : steps) {
+      const double number = decade < 0 ? step / power : step * power;
+      if (number >= 0.97 * high) {
+        numbers.push_back(high);
+        return numbers;
+      }
+      if (number >= low) numbers.push_back(number);
+    }
+  }
+}
+
 }  // namespace
 
 GridSize bins_asked(const engine::Job& job) { return job.options.bins.value_or(kDefaultBins); }
@@ -46,21 +64,9 @@ Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit, dou
   return {std::move(name), edges};
 }
 
-std::vector<double> round_numbers(double low, double high, Spacing spacing) {
-  const std::span<const int> steps =
-      spacing == Spacing::kFine ? std::span<const int>(kFineSteps) : kCoarseSteps;
-  std::vector<double> numbers;
-  for (auto decade = static_cast<int>(std::floor(std::log10(low))) - 1;; ++decade) {
-    const double power = std::pow(10.0, std::abs(decade));
-    for (const int step : steps) {
-      const double number = decade < 0 ? step / power : step * power;
-      if (number >= 0.97 * high) {
-        numbers.push_back(high);
-        return numbers;
-      }
-      if (number >= low) numbers.push_back(number);
-    }
-  }
+std::vector<Axis> map_axes(const engine::Job& job, const observe::Grid& grid) {
+  return {scene_axis("sin_phi", grid.rows),
+          scene_axis("arc_length", grid.columns, job.length_unit())};
 }
 
 std::vector<double> round_times(const engine::Job& job, Spacing spacing) {
@@ -111,9 +117,7 @@ Array ladder_array(std::string name, std::string unit, const Axis& rungs, const 
 }
 
 bool keeps_records(const engine::Job& job) {
-  const billiard::StartKind starts = job.model.structure.starts;
-  return starts == billiard::StartKind::kGrid || starts == billiard::StartKind::kListed ||
-         (job.members <= kMostDrawnRecords && !job.is_swept);
+  return job.has_counted_starts() || (job.members <= kMostDrawnRecords && !job.is_swept);
 }
 
 std::vector<double> recorded(const engine::Job& job, const Tally& tally, int field, double factor) {
@@ -126,9 +130,8 @@ std::vector<double> recorded(const engine::Job& job, const Tally& tally, int fie
 std::vector<Axis> member_axes(const engine::Job& job) {
   const auto* grid = std::get_if<GridStarts>(&job.options.starts.value());
   if (grid == nullptr) return {scene_axis("member", {-0.5, 1, static_cast<u32>(job.members)})};
-  return {scene_axis("sin_phi", axis_over(-1, 1, grid->size.height)),
-          scene_axis("arc_length", axis_over(0, job.geometry.drawn.perimeter, grid->size.width),
-                     job.length_unit())};
+  return map_axes(job, {axis_over(0, job.geometry.drawn.perimeter, grid->size.width),
+                        axis_over(-1, 1, grid->size.height)});
 }
 
 }  // namespace carom::analysis

@@ -14,12 +14,12 @@ std::vector<std::uint64_t> counts_in(const Tally& tally, u32 first_bin, std::siz
 std::vector<std::uint64_t> counts_in(const Tally& tally, const observe::Grid& grid);
 /// An axis of the model in the scene's units: `origin + unit·value`.
 Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit = 1, double origin = 0);
+/// Those of a grid laid out like the boundary map.
+std::vector<Axis> map_axes(const engine::Job& job, const observe::Grid& grid);
 
 /// How many round numbers a decade has: 1, 2 and 5, or twenty.
 enum class Spacing : std::uint8_t { kCoarse, kFine };
 
-/// Round numbers from about `low` on, evenly spaced on a logarithmic axis, and then `high`.
-std::vector<double> round_numbers(double low, double high, Spacing spacing);
 /// Round times of the scene, in the model's units, from a share of a flight to the longest life.
 std::vector<double> round_times(const engine::Job& job, Spacing spacing);
 /// Round numbers of collisions, up to the run's limit.

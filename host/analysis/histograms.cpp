@@ -82,11 +82,7 @@ void collect_histograms(const Job& job, const Tally& tally, Result& result) {
   std::vector<Array>& arrays = result.arrays;
   if (on.boundary_map) {
     const observe::Grid& grid = settings.boundary;
-    arrays.push_back({"boundary_map",
-                      "collisions",
-                      {scene_axis("sin_phi", grid.rows),
-                       scene_axis("arc_length", grid.columns, job.length_unit())},
-                      counts_in(tally, grid)});
+    arrays.push_back({"boundary_map", "collisions", map_axes(job, grid), counts_in(tally, grid)});
   }
   if (on.density) arrays.push_back(density_of(job, tally));
   if (on.flight_times) {

@@ -29,7 +29,7 @@ bool is_countable(double length, double side) {
 }
 
 BoxGrid grid_of(const Job& job) {
-  const double length = static_cast<double>(job.geometry.drawn.perimeter) * job.length_unit();
+  const double length = job.perimeter();
   const double side = job.options.box.value_or(kDefaultBox);
   if (!is_countable(length, side)) {
     throw InputError({"--box"},

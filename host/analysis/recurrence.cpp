@@ -9,17 +9,13 @@
 namespace carom::analysis {
 namespace {
 
-double perimeter_of(const Job& job) {
-  return static_cast<double>(job.geometry.drawn.perimeter) * job.length_unit();
-}
-
 Region region_of(const Job& job) {
-  return job.options.region.value_or(BoundaryRegion{{0, perimeter_of(job) / 10}});
+  return job.options.region.value_or(BoundaryRegion{{0, job.perimeter() / 10}});
 }
 
 void set_box(Job& job, const BoundaryRegion& region) {
   const auto& [arc, sine] = region;
-  const double perimeter = perimeter_of(job);
+  const double perimeter = job.perimeter();
   const bool rises = arc[0] < arc[1] && sine[0] < sine[1];
   if (!rises || arc[0] < 0 || arc[0] >= perimeter || sine[0] >= 1 || sine[1] <= -1) {
     throw InputError({"--region"}, fmt::format("its ranges must rise, and meet the boundary map: "

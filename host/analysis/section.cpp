@@ -26,11 +26,7 @@ void collect_section(const Job& job, const Tally& tally, Result& result) {
   const u64 crossings = std::reduce(counts.begin(), counts.end());
   result.estimates.push_back(
       {"section_crossings", static_cast<double>(crossings), {}, "crossings", "from right to left"});
-  result.arrays.push_back({"section",
-                           "crossings",
-                           {scene_axis("sin_phi", grid.rows),
-                            scene_axis("arc_length", grid.columns, job.length_unit())},
-                           counts});
+  result.arrays.push_back({"section", "crossings", map_axes(job, grid), counts});
   if (crossings == 0)
     result.warnings.emplace_back("no flight crossed the section from its right to its left");
 }

@@ -64,9 +64,7 @@ void show_crossings(const Job& job, const Leg& leg, double limit,
 }
 
 void plan_trace(Job& job, const Options& given) {
-  const billiard::StartKind starts = job.model.structure.starts;
-  const bool is_counted = given.members || starts == billiard::StartKind::kGrid ||
-                          starts == billiard::StartKind::kListed;
+  const bool is_counted = given.members || job.has_counted_starts();
   if (is_counted && job.options.member.value_or(0) >= job.members)
     throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
   if (given.section) {

@@ -162,6 +162,11 @@ Start Job::to_scene(const billiard::Ray<double>& ray, double relative_speed,
 
 bool Job::observes(Observer observer) const { return options.observe.value().contains(observer); }
 
+bool Job::has_counted_starts() const {
+  return model.structure.starts == billiard::StartKind::kGrid ||
+         model.structure.starts == billiard::StartKind::kListed;
+}
+
 double Job::free_path() const {
   // In a strong field, those that collide at all skip along the walls.
   return std::min(static_cast<double>(geometry.sealed.mean_free_path()),

@@ -27,12 +27,16 @@ struct Job {
   void arrange();
 
   double length_unit() const { return static_cast<double>(geometry.frame.unit); }
+  /// The length of the boundary, in the scene's units.
+  double perimeter() const { return static_cast<double>(geometry.drawn.perimeter) * length_unit(); }
   /// The model counts time by the path of its slowest member.
   double time_unit() const { return length_unit() / slowest_speed; }
   /// A particle in the scene's units, unfolded from a lattice's cell.
   Start to_scene(const billiard::Ray<double>& ray, double relative_speed,
                  const Vec2<double>& cell = {}) const;
   bool observes(Observer observer) const;
+  /// Whether the starts are a grid or a list, and so fix the number of members.
+  bool has_counted_starts() const;
   /// About how many collisions a member would take without a limit: infinite with no way out.
   double collisions_to_escape() const;
   /// About how many collisions a member takes.

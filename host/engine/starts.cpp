@@ -144,7 +144,7 @@ void set_doors(Job& job, const std::optional<std::string>& name) {
   std::vector<const table::Face*> faces;
   Exact total = 0;
   for (const table::Face& face : job.geometry.faces) {
-    if (face.door == 0 || face.is_image || face.borrows_arc || face.is_bridge()) continue;
+    if (face.door == 0 || !face.owns_its_arc()) continue;
     if (name && names[face.door - 1] != *name) continue;
     faces.push_back(&face);
     total += face.curve.length();

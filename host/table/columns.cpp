@@ -46,7 +46,7 @@ class ColumnWriter {
       } else {
         set_line_or_arc(face, *shapes_.carriers[index]);
       }
-      if (!face.is_image && !face.is_bridge() && !face.borrows_arc)
+      if (face.owns_its_arc())
         stretches.emplace_back(min(face.arc_at_from, face.arc_at_to()), row_);
     }
 

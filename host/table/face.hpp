@@ -26,6 +26,8 @@ struct Face {
   int arc_direction = 0;
 
   bool is_bridge() const { return arc_direction == 0; }
+  /// Whether it is the one face that stands for its stretch of arc length.
+  bool owns_its_arc() const { return !is_image && !is_bridge() && !borrows_arc; }
   Exact arc_at_to() const { return arc_at_from + arc_direction * curve.length(); }
 
   Face slice(Exact first, Exact last) const {
