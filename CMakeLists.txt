@@ -34,7 +34,7 @@ add_library(carom_standalone INTERFACE)
 target_link_libraries(carom_standalone INTERFACE -static-libstdc++ -static-libgcc -l:libgomp.a)
 
 add_subdirectory(kernels)
-foreach(part io formula scene table engine reference analysis report cli)
+foreach(part io formula scene table flow engine reference analysis report cli)
   add_subdirectory(host/${part})
 endforeach()
 add_subdirectory(bench)

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "carom/billiard/billiard.hpp"
+#include "carom/flow/dynamics.hpp"
 #include "carom/obstacle_types.hpp"
 
 namespace carom {
@@ -19,6 +21,7 @@ struct Model {
   std::vector<u32> lists;
   std::vector<billiard::GivenStart> starts;
   std::vector<double> numbers;
+  std::optional<flow::Dynamics> dynamics;  ///< It selects the integrator.
 
   u32 bins = billiard::kBinsOfEveryRun;  ///< Of all sums and histograms together.
   std::vector<Moments> moments{billiard::lifetimes()};
@@ -46,6 +49,15 @@ struct Model {
     return first;
   }
 
+  template <class Record>
+  series::List place_list(const std::vector<Record>& records) {
+    const series::List list{static_cast<u32>(lists.size()), static_cast<u32>(records.size())};
+    const std::span words(reinterpret_cast<const u32*>(records.data()),
+                          std::span(records).size_bytes() / sizeof(u32));
+    lists.insert(lists.end(), words.begin(), words.end());
+    return list;
+  }
+
   Ladder place_ladder(const std::vector<double>& rungs) {
     return {place_numbers(rungs), static_cast<u32>(rungs.size())};
   }
@@ -68,16 +80,17 @@ struct Model {
     return std::visit([](const auto& words) { return std::as_bytes(std::span(words)); }, table);
   }
 
-  /// Calls `use` with the model as a System in host memory, in the model's precision.
+  template <class Scalar>
+  Inputs<Scalar> inputs(const std::vector<Scalar>& words) const {
+    return {words.data(), words.data(), lists.data(), reinterpret_cast<const double*>(starts.data()), numbers.data(), ask_added_obstacle<Scalar>};
+  }
+
+  /// Calls `use` with the model as a billiard in host memory, in the model's precision.
   template <class Use>
   auto with_system(Use use) const {
     return std::visit(
         [&]<class Scalar>(const std::vector<Scalar>& words) {
-          return use(billiard::Billiard<Scalar>{structure,
-                                                settings,
-                                                {words.data(), words.data(), lists.data(),
-                                                 reinterpret_cast<const double*>(starts.data()),
-                                                 numbers.data(), ask_added_obstacle<Scalar>}});
+          return use(billiard::Billiard<Scalar>{structure, settings, inputs(words)});
         },
         table);
   }

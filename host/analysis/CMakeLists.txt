@@ -1,5 +1,6 @@
 add_library(carom_analysis STATIC
-  axes.cpp boxes.cpp chaos.cpp corridors.cpp decay.cpp exits.cpp far_field.cpp gates.cpp
+  axes.cpp boxes.cpp chaos.cpp corridors.cpp decay.cpp densities.cpp energy.cpp exits.cpp
+  far_field.cpp flow_checks.cpp gates.cpp
   histograms.cpp horizon.cpp invariants.cpp lifetimes.cpp lyapunov.cpp portion.cpp recurrence.cpp
   result.cpp run.cpp section.cpp statistics.cpp survival.cpp trace.cpp transport.cpp validate.cpp)
 target_link_libraries(carom_analysis PUBLIC carom_engine carom_reference)

@@ -11,6 +11,8 @@ namespace {
 /// separatrix c is large, but it exceeds this on only about one orbit in as many.
 constexpr double kMostRegularGrowth = 1e10;
 constexpr u64 kLeastDefaultCollisions = 20'000;
+/// Under a force, each costs a hundred times as much.
+constexpr u64 kLeastDefaultFlights = 1000;
 constexpr double kFewestCollisions = 500;
 /// If more than this share proves chaotic in the second half of a run, many more may follow.
 constexpr double kMostLateShare = 0.002;
@@ -32,11 +34,12 @@ void refuse_what_keeps_no_measure(const Job& job) {
 /// A scene's own run length is meant for `run`, and would leave sticky orbits undecided.
 void lengthen(Job& job) {
   Options& options = job.options;
+  const u64 least = job.model.dynamics ? kLeastDefaultFlights : kLeastDefaultCollisions;
   if (options.collisions)
-    options.collisions = std::max<u64>(*options.collisions, kLeastDefaultCollisions);
+    options.collisions = std::max<u64>(*options.collisions, least);
   if (options.time)
     options.time =
-        std::max(*options.time, kLeastDefaultCollisions * job.free_path() * job.time_unit());
+        std::max(*options.time, static_cast<double>(least) * job.free_path() * job.time_unit());
 }
 
 struct Fractions {
@@ -56,15 +59,15 @@ Fractions fractions_of(const Job& job, const Sums& chaotic, const Sums& all, u64
 
 void plan_chaos(Job& job) {
   refuse_what_keeps_no_measure(job);
-  job.geometry.door_length = 0;
+  job.doors_are_closed = true;
+  Model& model = job.model;
+  model.structure.observers.lyapunov = model.structure.observers.chaos = true;
   // Pinned orbits are regular, and only uniform starts find them.
-  if (job.has_default_starts)
+  if (job.has_default_starts && !model.dynamics)
     job.options.starts = job.scene.bends() ? std::optional<Starts>(UniformStarts{}) : std::nullopt;
   if (job.has_default_length) lengthen(job);
   job.arrange();
 
-  Model& model = job.model;
-  model.structure.observers.lyapunov = model.structure.observers.chaos = true;
   model.settings.observers.lyapunov.first_size = observe::kRescaling / threshold_of(job);
   const bool is_timed = !job.options.collisions;
   const Ladder lengths = model.place_ladder(is_timed ? round_times(job, Spacing::kCoarse)
@@ -107,6 +110,7 @@ void collect_chaos(const Job& job, const Tally& tally, Result& result) {
                            misses_pinned ? "of the orbits that are not pinned" : doors),
       {"chaos_threshold", threshold_of(job), 0, "factor",
        "classifier: an orbit is chaotic once its tangent vector has grown by this factor"}};
+  if (tally.counts().events == 0) result.estimates.erase(result.estimates.begin());
   result.sheets.push_back(std::move(curve));
   if (const int field = job.model.settings.observers.records.is_chaotic; field >= 0) {
     const std::vector<double> flags = recorded(job, tally, field);

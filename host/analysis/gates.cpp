@@ -35,6 +35,8 @@ observe::Gates place(engine::Job& job, const std::vector<Gate>& gates, const Box
   if (box.size() > kFarthest || length(box.middle()) > kFarthest)
     throw InputError(where, "it reaches over 1e6 sizes from the table");
 
+  // A step of a flow may go a stride beyond the cell, and a flow beyond its bounds.
+  const std::optional<flow::Dynamics>& dynamics = job.model.dynamics;
   std::vector<Gate> images = gates;
   if (const auto& cell = geometry.cell) {
     if (cell->range_of(box).widened(0.5L).area() > kMostImages)
@@ -47,13 +49,13 @@ observe::Gates place(engine::Job& job, const std::vector<Gate>& gates, const Box
     });
     images.clear();
     cell->for_each_step(
-        box, geometry.bounds.widened(kClearance * geometry.skin), [&](const Point& step) {
+        box, geometry.bounds.widened(kClearance * geometry.skin + (dynamics ? dynamics->stride : 0)), [&](const Point& step) {
           for (Gate gate : gates) {
             gate.point = convert<double>(table::exact(gate.point) + cell->offset(step));
             images.push_back(gate);
           }
         });
-  } else if (!geometry.is_open() && !box.is_near(geometry.bounds, 2 * kClearance * geometry.skin)) {
+  } else if (!dynamics && !geometry.is_open() && !box.is_near(geometry.bounds, 2 * kClearance * geometry.skin)) {
     throw InputError(where, "it lies outside the table");
   }
   return {job.model.place_numbers(images), static_cast<u32>(images.size())};

@@ -34,20 +34,23 @@ void collect_lifetimes(const Job& job, const Tally& tally, Result& result) {
   const double time_unit = job.time_unit();
   std::vector<Estimate>& estimates = result.estimates;
 
-  if (const auto flight = lives.ratio())
-    estimates.push_back((*flight * time_unit).named("mean_free_time", "time"));
-  if (!job.geometry.is_open() && job.slowest_speed >= (1 - 1e-9) * job.fastest_speed) {
+  const bool is_flow = job.model.dynamics.has_value();
+  if (const auto flight = lives.ratio()) {
+    const bool is_biased = is_flow && job.options.collisions && job.model.structure.starts == billiard::StartKind::kUniform;
+    estimates.push_back((*flight * time_unit).named("mean_free_time", "time", is_biased ? "slow orbits weigh too much; --time or --starts boundary has no bias" : ""));
+  }
+  if (!is_flow && !job.geometry.is_open() && job.slowest_speed >= (1 - 1e-9) * job.fastest_speed) {
     const double santalo = static_cast<double>(job.geometry.drawn.mean_free_path()) * time_unit;
     estimates.push_back({"santalo_mean_free_time", santalo, 0, "time", caveat(job)});
   }
   // An orbit from a wall comes back to it.
-  if (job.scene.bends() && !is_on_the_boundary(job.model.structure.starts)) {
+  if (!is_flow && job.scene.bends() && !is_on_the_boundary(job.model.structure.starts)) {
     estimates.push_back(
         share_of(counts[Fate::kPinned], counts.finished())
             .named("pinned_fraction", "share", "of the starts; other results leave these out"));
   }
-  if (!job.model.structure.has_way_out() || lives.terms == 0) return;
-  const u64 capped = counts[Fate::kCapped];
+  if (!job.has_way_out() || lives.terms == 0) return;
+  const u64 capped = counts[Fate::kCapped] + counts[Fate::kSettled];
   const std::string note =
       capped == 0
           ? ""

@@ -85,7 +85,7 @@ void collect_lyapunov(const Job& job, const Tally& tally, Result& result) {
   if (per_time) result.estimates.push_back(largest_of(*per_time, "lyapunov", "1/time"));
   if (per_time && per_collision) {
     result.estimates.push_back(largest_of(*per_collision, "lyapunov_per_collision", "1/collision"));
-    result.sheets.push_back(spectrum_of(*per_time, *per_collision));
+    if (!job.model.dynamics) result.sheets.push_back(spectrum_of(*per_time, *per_collision));
   }
   if (!per_time)
     result.warnings.emplace_back("no member lived long enough for a Lyapunov exponent");

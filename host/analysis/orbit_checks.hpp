@@ -15,4 +15,8 @@ Check follows_reference(const engine::Job& job, const reference::Reference& refe
 /// stay inside. `replayed` receives the counts of these members.
 std::vector<Check> keeps_invariants(const engine::Job& job, u64 members, Tally& replayed);
 
+/// For all members of a flow, whose digest this is: no point along a step lies outside, and some
+/// steps agree with the reference.
+std::vector<Check> check_flow(const engine::Job& job, u64 digest);
+
 }  // namespace carom::analysis

@@ -14,12 +14,14 @@ struct Observation {
 
 /// Those with few bins come first, where a GPU keeps them in shared memory.
 constexpr auto kObservations = std::to_array<Observation>({
+    {plan_energy, collect_energy},
     {plan_lyapunov, collect_lyapunov},
     {plan_survival, collect_survival},
     {plan_exits, collect_exits},
     {plan_recurrence, collect_recurrence},
     {plan_far_field, collect_far_field},
     {plan_histograms, collect_histograms},
+    {plan_densities, collect_densities},
     {plan_section, collect_section},
     {plan_transport, collect_transport},
 });

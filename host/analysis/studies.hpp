@@ -36,6 +36,12 @@ void collect_section(const Job& job, const Tally& tally, Result& result);
 void plan_histograms(Job& job);
 void collect_histograms(const Job& job, const Tally& tally, Result& result);
 
+void plan_densities(Job& job);
+void collect_densities(const Job& job, const Tally& tally, Result& result);
+
+void plan_energy(Job& job);
+void collect_energy(const Job& job, const Tally& tally, Result& result);
+
 /// All of the above, as `run` has them.
 void plan_observers(Job& job);
 void collect_observers(const Job& job, const Tally& tally, Result& result);

@@ -83,7 +83,7 @@ Sheet survivors_of(const Job& job, const Tally& tally) {
 void plan_survival(Job& job) {
   if (!job.observes(Observer::kEscape)) return;
   Model& model = job.model;
-  if (!model.structure.has_way_out())
+  if (!job.has_way_out())
     throw InputError({job.scene.name}, "escape cannot be observed, as the table has no door");
   model.structure.observers.survival = true;
   model.settings.observers.survival = {

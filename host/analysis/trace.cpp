@@ -2,8 +2,10 @@
 
 #include <limits>
 
+#include "carom/flow/observers.hpp"
 #include "host/analysis/gates.hpp"
 #include "host/analysis/studies.hpp"
+#include "host/engine/flow_replay.hpp"
 #include "host/engine/replay.hpp"
 #include "host/engine/results.hpp"
 #include "host/engine/session.hpp"
@@ -13,6 +15,7 @@ namespace {
 
 using engine::Job;
 using engine::Leg;
+using OnRow = std::function<void(const TraceRow&)>;
 
 constexpr double kMostSamples = 1e12;
 
@@ -30,29 +33,29 @@ TraceRow collision_row(const Job& job, const Leg& leg) {
 /// Rows at whole multiples of an interval.
 class Sampler {
  public:
-  Sampler(const Job& job, double interval) : job_(job), interval_(interval) {}
+  Sampler(double interval, const OnRow& on_row) : interval_(interval), on_row_(on_row) {}
 
-  void sample(const Leg& leg, double end, const std::function<void(const TraceRow&)>& on_row) {
+  template <class StateAt>
+  void sample_until(double end, StateAt state_at) {
     constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
-    const double begin = time_at(job_, leg, 0);
-
     for (; static_cast<double>(next_) * interval_ <= end; ++next_) {
       const double t = static_cast<double>(next_) * interval_;
-      const double along = (t - begin) / job_.time_unit() * leg.speed;
-      const auto [x, y, vx, vy] = job_.to_scene(leg.after(along), leg.speed, leg.cell);
-      on_row({t, x, y, vx, vy, -1, kNone, kNone});
+      const auto [x, y, vx, vy] = state_at(t);
+      on_row_({t, x, y, vx, vy, -1, kNone, kNone});
     }
   }
 
  private:
-  const Job& job_;
   double interval_;
+  const OnRow& on_row_;
   u64 next_ = 1;
 };
 
+/// Three steps of 0.1 overshoot a limit of 0.3, and should not.
+double last_sample(const Job& job) { return job.options.time.value() * (1 + 1e-14); }
+
 /// Rows where a path crosses the section, up to the parameter `limit`.
-void show_crossings(const Job& job, const Leg& leg, double limit,
-                    const std::function<void(const TraceRow&)>& on_row) {
+void show_crossings(const Job& job, const Leg& leg, double limit, const OnRow& on_row) {
   observe::for_each_crossing(
       job.model.settings.observers.section.gates, job.model.numbers.data(), leg.from, limit,
       [&](const observe::Crossing<double>& crossing) {
@@ -64,6 +67,8 @@ void show_crossings(const Job& job, const Leg& leg, double limit,
 }
 
 void plan_trace(Job& job, const Options& given) {
+  job.options.observe.value().erase(Observer::kEnergy);
+  analysis::plan_energy(job);
   const bool is_counted = given.members || job.has_counted_starts();
   if (is_counted && job.options.member.value_or(0) >= job.members)
     throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
@@ -77,44 +82,76 @@ void plan_trace(Job& job, const Options& given) {
     throw InputError({"--every"}, "this would be over 1e12 rows");
 }
 
-}  // namespace
-
-Result trace(const Scene& scene, const Options& options,
-             const std::function<void(const TraceRow&)>& on_row) {
-  if (!options.sweeps.empty()) throw InputError("a trace follows one member, and cannot be swept");
-  engine::Session session("trace", scene, options, [&](Job& job) { plan_trace(job, options); });
-  const Job& job = session.points().first();
-  std::optional<Sampler> sampler;
-  if (job.options.every) sampler.emplace(job, *job.options.every);
-  session.announce("cpu (one member)");
-
+Tally trace_billiard(const Job& job, bool has_section, const OnRow& on_row) {
+  Sampler sampler(job.options.every.value_or(HUGE_VAL), on_row);
   Leg last{};
+  const auto state_at = [&](double t) {
+    const double along = (t - time_at(job, last, 0)) / job.time_unit() * last.speed;
+    return job.to_scene(last.after(along), last.speed, last.cell);
+  };
   const auto show = [&](const Leg& leg) {
-    if (sampler) {
-      sampler->sample(leg, time_at(job, leg, leg.length), on_row);
-      last = leg;
-    } else if (options.section) {
+    last = leg;
+    if (job.options.every) {
+      sampler.sample_until(time_at(job, leg, leg.length), state_at);
+    } else if (has_section) {
       show_crossings(job, leg, leg.parameter, on_row);
     } else if (leg.collides) {
       on_row(collision_row(job, leg));
     }
   };
-  const billiard::Particle<double> member =
-      engine::replay(job, job.options.member.value_or(0), show);
+  const billiard::Particle<double> member = engine::replay(job, job.options.member.value_or(0), show);
   const Fate fate = fate_of(member.fate);
-  const bool ran_out_of_time =
-      (fate == Fate::kCompleted || fate == Fate::kCapped) && !last.collides;
-  // Three steps of 0.1 overshoot a limit of 0.3, and should not.
-  if (sampler && ran_out_of_time)
-    sampler->sample(last, job.options.time.value() * (1 + 1e-14), on_row);
+  if (job.options.every && (fate == Fate::kCompleted || fate == Fate::kCapped) && !last.collides)
+    sampler.sample_until(last_sample(job), state_at);
   const auto [ray, limit] = observe::Farewell::of(member);
-  show_crossings(job, {.from = ray, .path_before = member.path, .speed = member.speed}, limit,
-                 on_row);
+  show_crossings(job, {.from = ray, .path_before = member.path, .speed = member.speed}, limit, on_row);
 
   Tally tally(job.model, 0);
   engine::account(job, member, tally);
+  return tally;
+}
+
+Tally trace_flow(const Job& job, bool has_section, const OnRow& on_row) {
+  Sampler sampler(job.options.every.value_or(HUGE_VAL), on_row);
+  const observe::Gates& gates = job.model.settings.observers.section.gates;
+  const auto step = [&](const flow::Stride<double>& stride, const flow::Member<double>& member) {
+    const flow::Arc arc = stride.arc(0);
+    if (arc.length == 0) return;
+    const auto state_at = [&](double s) {
+      const flow::State<double> there = arc.at(s);
+      return job.to_scene({there.position, there.velocity}, 1, member.cell);
+    };
+    sampler.sample_until(
+        stride.event == double{flow::kTimeIsUp} ? last_sample(job) : arc.time_at(arc.length) * job.time_unit(),
+        [&](double t) { return state_at((t / job.time_unit() - arc.time) / arc.unit); });
+    std::map<double, TraceRow> crossings;
+    for (const observe::Gate& gate : std::span(reinterpret_cast<const observe::Gate*>(job.model.numbers.data() + gates.first), gates.count)) {
+      flow::for_each_crossing(gate, arc, [&](double s, double place, double sine) {
+        const auto [x, y, vx, vy] = state_at(s);
+        crossings[s] = {arc.time_at(s) * job.time_unit(), x, y, vx, vy, -1, place * job.length_unit(), sine};
+      });
+    }
+    for (const auto& [s, row] : crossings) on_row(row);
+  };
+  const auto collision = [&](const flow::Impact& impact, const flow::Member<double>& member) {
+    if (job.options.every || has_section) return;
+    const auto [x, y, vx, vy] = job.to_scene(member.ray, 1, member.cell);
+    on_row({member.path * job.time_unit(), x, y, vx, vy, static_cast<int>(impact.obstacle), impact.place * job.length_unit(), impact.sine});
+  };
+  return engine::replay_flow(job, job.options.member.value_or(0), {step, collision});
+}
+
+}  // namespace
+
+Result trace(const Scene& scene, const Options& options, const OnRow& on_row) {
+  if (!options.sweeps.empty()) throw InputError("a trace follows one member, and cannot be swept");
+  engine::Session session("trace", scene, options, [&](Job& job) { plan_trace(job, options); });
+  const Job& job = session.points().first();
+  session.announce("cpu (one member)");
+  const Tally tally = (job.model.dynamics ? trace_flow : trace_billiard)(job, options.section.has_value(), on_row);
   Result result = engine::result_of(job, tally.counts());
   analysis::collect_lifetimes(job, tally, result);
+  analysis::collect_energy(job, tally, result);
   return session.finish({std::move(result)});
 }
 

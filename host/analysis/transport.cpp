@@ -44,7 +44,7 @@ double change_of_slope(const Sums& bending) {
 
 /// Why there is no finite coefficient, if there is a reason.
 std::string why_superdiffusive(const Job& job, double change, const Sums& doubling) {
-  if (const auto corridor = job.scene.bends() ? std::nullopt : find_corridor(job))
+  if (const auto corridor = job.scene.bends() || job.model.dynamics ? std::nullopt : find_corridor(job))
     return fmt::format("flights run freely down a corridor along ({:.6g}, {:.6g})",
                        corridor->x + 0.0, corridor->y + 0.0);
   if (change > 0 && doubling.x > 2 * doubling.y)
@@ -62,7 +62,7 @@ void plan_transport(Job& job) {
     throw InputError({job.scene.name}, fmt::format("diffusion cannot be observed, as {}", cause));
   };
   if (!job.geometry.cell) refuse("the table has no lattice");
-  if (model.structure.has_way_out()) refuse("members leave by its doors");
+  if (job.has_way_out()) refuse("members leave by its doors");
   if (job.options.collisions)
     refuse("--collisions would stop members at different times; give --time alone");
 
@@ -79,7 +79,7 @@ void plan_transport(Job& job) {
   model.structure.observers.transport = true;
   model.settings.observers.transport = {model.place_ladder(times), quarter, half,
                                         model.place_moments(static_cast<u32>(times.size())),
-                                        model.place_moments(observe::kSlopes)};
+                                        model.place_moments(observe::kSlopes), convert<double>(job.geometry.cell.value().first), convert<double>(job.geometry.cell.value().second)};
 }
 
 void collect_transport(const Job& job, const Tally& tally, Result& result) {

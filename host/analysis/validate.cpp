@@ -19,7 +19,7 @@ namespace analysis {
 namespace {
 
 /// Enough for tight error bars, and quick on the portable target.
-constexpr u64 kDefaultMembers = 10'000;
+constexpr u64 kDefaultMembers = 10'000, kDefaultMembersOfAFlow = 200;
 /// A right result lies further out once in two million times.
 constexpr double kStandardErrors = 5;
 
@@ -70,6 +70,30 @@ Check matches_santalo(engine::Job job, Backend& backend) {
                       expected)};
 }
 
+std::vector<Check> check_billiard(const engine::Job& job, Backend& subject) {
+  const reference::Reference reference(job.scene);
+  std::vector<Check> checks;
+  // Orbits are inspected on the host. Their digest shows that they are the back end's own.
+  const billiard::Layout& layout = job.model.structure.layout;
+  const u64 inspected =
+      sample_size(job, (1 + job.expected_collisions()) * job.tests_per_collision(), 2e6);
+  Tally replayed(job.model, 0);
+  const std::vector<Check> invariants = keeps_invariants(job, inspected, replayed);
+  checks.push_back(
+      {"same bits in a replay",
+       replayed.counts().digest == subject.run(job.model, {0, inspected}).counts().digest,
+       fmt::format("{} members", inspected)});
+  checks.push_back(follows_reference(
+      job, reference,
+      sample_size(job,
+                  100.0 * layout.faces * (layout.has_free_forms ? 4 : 1) * (layout.bends ? 4 : 1),
+                  1e5)));
+  checks.insert(checks.end(), invariants.begin(), invariants.end());
+  if (!job.geometry.is_open()) checks.push_back(matches_santalo(job, subject));
+
+  return checks;
+}
+
 /// The back end that was asked for comes first. Under `auto` that is the GPU, however small the
 /// run.
 std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
@@ -94,7 +118,6 @@ std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
 
 Result validate(engine::Session& session, const engine::Job& job,
                 const std::vector<std::unique_ptr<Backend>>& backends) {
-  const reference::Reference reference(job.scene);
   Backend& subject = *backends.front();
   const auto run_on = [&](Backend& backend) {
     return std::move(session.run(backend, std::array{&job}).front());
@@ -113,23 +136,8 @@ Result validate(engine::Session& session, const engine::Job& job,
                       fmt::format("digest {:016x}", other.counts().digest)});
   }
 
-  // Orbits are inspected on the host. Their digest shows that they are the back end's own.
-  const billiard::Layout& layout = job.model.structure.layout;
-  const u64 inspected =
-      sample_size(job, (1 + job.expected_collisions()) * job.tests_per_collision(), 2e6);
-  Tally replayed(job.model, 0);
-  const std::vector<Check> invariants = keeps_invariants(job, inspected, replayed);
-  checks.push_back(
-      {"same bits in a replay",
-       replayed.counts().digest == subject.run(job.model, {0, inspected}).counts().digest,
-       fmt::format("{} members", inspected)});
-  checks.push_back(follows_reference(
-      job, reference,
-      sample_size(job,
-                  100.0 * layout.faces * (layout.has_free_forms ? 4 : 1) * (layout.bends ? 4 : 1),
-                  1e5)));
-  checks.insert(checks.end(), invariants.begin(), invariants.end());
-  if (!job.geometry.is_open()) checks.push_back(matches_santalo(job, subject));
+  const std::vector<Check> more = job.model.dynamics ? check_flow(job, counts.digest) : check_billiard(job, subject);
+  checks.insert(checks.end(), more.begin(), more.end());
 
   collect_observers(job, tally, result);
   result.arrays.clear();
@@ -142,7 +150,7 @@ Result validate(engine::Session& session, const engine::Job& job,
 Result validate(const Scene& scene, const Options& options) {
   engine::Session session("validate", scene, options, [&](engine::Job& job) {
     if (!options.members && engine::is_drawn(job.options.starts.value()))
-      job.members = std::min(job.members, analysis::kDefaultMembers);
+      job.members = std::min(job.members, job.model.dynamics ? analysis::kDefaultMembersOfAFlow : analysis::kDefaultMembers);
     analysis::plan_observers(job);
   });
   const auto backends = analysis::backends_for(session.points().first().options);

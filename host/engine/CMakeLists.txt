@@ -1,4 +1,4 @@
-add_library(carom_engine STATIC backends.cpp job.cpp points.cpp replay.cpp results.cpp
+add_library(carom_engine STATIC backends.cpp flow_job.cpp flow_replay.cpp flow_starts.cpp job.cpp points.cpp replay.cpp results.cpp
   session.cpp starts.cpp)
-target_link_libraries(carom_engine PUBLIC carom_kernels carom_table PRIVATE carom_io)
+target_link_libraries(carom_engine PUBLIC carom_kernels carom_flow PRIVATE carom_io)
 set_property(SOURCE session.cpp PROPERTY COMPILE_DEFINITIONS CAROM_VERSION="${PROJECT_VERSION}")

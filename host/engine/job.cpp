@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "host/engine/flow_job.hpp"
 #include "host/engine/starts.hpp"
 
 namespace carom::engine {
@@ -39,6 +40,7 @@ Options over(Options given, const Options& scene) {
   fill(given.section, scene.section);
   fill(given.region, scene.region);
   fill(given.bins, scene.bins);
+  fill(given.tolerance, scene.tolerance);
   fill(given.box, scene.box);
   fill(given.every, scene.every);
   fill(given.device, scene.device);
@@ -99,7 +101,8 @@ void set_limits(Job& job) {
 /// A member that ends leaves its lane idle for half a burst, and each burst has a fixed cost. Their
 /// sum is least where they are equal. At most 256 legs keep a float's clock accurate to 4e-6.
 int burst_length(const Job& job) {
-  if (!job.model.structure.has_way_out()) return 256;
+  if (job.model.dynamics) return 64;
+  if (!job.has_way_out()) return 256;
   if (job.geometry.is_open()) return 32;  // How soon members leave is not known.
   // Finding a member inside takes longer beside a curve.
   const double legs_to_settle = job.model.structure.layout.has_free_forms ? 16 : 3;
@@ -110,38 +113,53 @@ int burst_length(const Job& job) {
 /// Displacements are compared at equal times, so a length in collisions becomes one in time.
 void run_for_a_time(Job& job) {
   Options& options = job.options;
-  const double free_time = static_cast<double>(job.geometry.drawn.mean_free_path()) *
-                           job.length_unit() / job.fastest_speed;
+  const double free_time = (job.model.dynamics ? job.free_path() : static_cast<double>(job.geometry.drawn.mean_free_path())) * job.length_unit() / job.fastest_speed;
   options.time = static_cast<double>(std::exchange(options.collisions, {}).value()) * free_time;
 }
 
 }  // namespace
 
-Job::Job(const Scene& source, const Options& given)
+Job::Job(const Scene& source, const Options& asked)
     : scene(scene::describe(source)),
-      options(over(given, scene.defaults)),
-      geometry(scene, options.precision == Precision::kF32 ? billiard::kSkin<float>
+      options(over(asked, scene.defaults)),
+      geometry(scene, options.precision == Precision::kF32 && !scene.is_flow() ? billiard::kSkin<float>
                                                            : billiard::kSkin<double>) {
-  compile(table::Search::kFastest);
+  if (!geometry.faces.empty()) compile(table::Search::kFastest);
 
   has_default_starts = !options.starts;
-  has_default_length = !given.collisions && !given.time;
+  has_default_length = !asked.collisions && !asked.time;
+  if (scene.is_flow()) {
+    lay_out_flow(*this);
+  } else if (options.tolerance) {
+    throw InputError({"--tolerance"}, "this scene has no force and no implicit wall, so its flights are exact");
+  }
   arrange();
 }
 
 void Job::arrange() {
-  model.structure.stops.at_doors = geometry.door_length > 0;
-  const bool needs_a_time = observes(Observer::kDiffusion) && !options.time;
-  if (!options.starts) {
+  model.structure.stops.at_doors = geometry.door_length > 0 && !doors_are_closed;
+  if (scene.is_flow()) {
+    compile_flow(*this);
+  } else {
     // Each kind of run starts from the measure that it preserves.
-    const bool counts_collisions = !options.time && !needs_a_time && !model.structure.has_way_out();
-    options.starts = counts_collisions ? Starts{BoundaryStarts{}} : Starts{UniformStarts{}};
+    if (!options.starts) options.starts = preserves_boundary_measure() ? Starts{BoundaryStarts{}} : Starts{UniformStarts{}};
+    set_starts(*this);
+    set_field(*this);
   }
-  set_starts(*this);
-  if (needs_a_time) run_for_a_time(*this);
-  set_field(*this);
+  if (observes(Observer::kDiffusion) && !options.time) run_for_a_time(*this);
   set_limits(*this);
   model.settings.burst_length = burst_length(*this);
+}
+
+void Job::set_drawn_region(const table::Cell& region) {
+  billiard::StartSettings& starts = model.settings.starts;
+  starts.corner = convert<double>(region.corner);
+  starts.sides[0] = convert<double>(region.first);
+  starts.sides[1] = convert<double>(region.second);
+}
+
+bool Job::preserves_boundary_measure() const {
+  return !options.time && !observes(Observer::kDiffusion) && !has_way_out();
 }
 
 void Job::compile(table::Search search) {
@@ -168,6 +186,7 @@ bool Job::has_counted_starts() const {
 }
 
 double Job::free_path() const {
+  if (model.dynamics) return static_cast<double>(geometry.bounds.size()) / 2;
   // In a strong field, those that collide at all skip along the walls.
   return std::min(static_cast<double>(geometry.sealed.mean_free_path()),
                   kPi / std::abs(model.settings.omega));
@@ -175,7 +194,8 @@ double Job::free_path() const {
 
 double Job::collisions_to_escape() const {
   constexpr double kInAnOpenTable = 100;
-  return geometry.is_open() ? kInAnOpenTable
+  if (!has_way_out()) return HUGE_VAL;
+  return geometry.is_open() || model.dynamics ? kInAnOpenTable
                             : static_cast<double>(geometry.sealed.perimeter / geometry.door_length);
 }
 
@@ -186,6 +206,10 @@ double Job::expected_collisions() const {
 }
 
 double Job::tests_per_collision() const {
+  if (model.dynamics) {
+    const series::Listing& listing = model.dynamics->listing;
+    return (model.dynamics->is_exact ? 20.0 : 2.0 * listing.order) * listing.terms.count + 200;
+  }
   const billiard::Layout& layout = model.structure.layout;
   const double per_leg = layout.shape_grid.columns != 0
                              ? 200

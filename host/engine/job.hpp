@@ -7,6 +7,15 @@
 
 namespace carom::engine {
 
+/// Starts that the user gave, in the scene's units.
+struct GivenStarts {
+  std::vector<double> numbers;  ///< x, y, vx, vy of one after another.
+  std::function<Location(std::size_t)> where;
+
+  /// `cause` completes "the start ...".
+  [[noreturn]] void refuse(std::size_t index, const char* cause) const;
+};
+
 /// A scene and its options, checked and compiled. Commands add their observers to its model.
 struct Job {
   /// Throws InputError.
@@ -22,9 +31,19 @@ struct Job {
   double slowest_speed = 1, fastest_speed = 1;
   bool has_default_starts = false, has_default_length = false;
   bool is_swept = false;
+  bool doors_are_closed = false;
+
+  // For a flow, both of whose speeds are the model's unit of speed.
+  GivenStarts given;
+  bool keeps_energy = false, has_potential = false;
 
   /// Sets the model's starts and limits from the options and the geometry.
   void arrange();
+  void set_drawn_region(const table::Cell& region);
+
+  bool has_way_out() const { return (geometry.door_length > 0 && !doors_are_closed) || geometry.is_open(); }
+  /// Whether the run counts collisions in a closed table, and so keeps the measure of the boundary.
+  bool preserves_boundary_measure() const;
 
   double length_unit() const { return static_cast<double>(geometry.frame.unit); }
   /// The length of the boundary, in the scene's units.

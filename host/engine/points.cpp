@@ -34,6 +34,7 @@ std::size_t inputs_of(const Job& job) {
       hash_of(std::as_bytes(std::span(model.numbers))), region.low.x, region.low.y, region.high.x,
       region.high.y);
   for (const auto& [name, value] : job.scene.parameters) text += fmt::format(" {}={}", name, value);
+  if (options.tolerance) text += fmt::format(" {}", *options.tolerance);
   for (const Observer observer : options.observe.value()) text += name_of(observer);
   return std::hash<std::string>{}(text);
 }

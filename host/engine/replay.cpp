@@ -1,5 +1,7 @@
 #include "host/engine/replay.hpp"
 
+#include "host/engine/flow_replay.hpp"
+
 namespace carom::engine {
 
 billiard::Particle<double> replay(const Job& job, u64 member,
@@ -39,10 +41,14 @@ billiard::Particle<double> replay(const Job& job, u64 member,
 
 void account(const Job& job, const billiard::Particle<double>& member, Tally& tally) {
   OwnBins bins{tally.bins.data()};
-  job.model.with_system([&](const auto& system) { system.account(member, bins); });
+  billiard::account(member, job.model.structure.layout.is_periodic(), bins);
 }
 
 Start start_of(const Job& job, u64 member) {
+  if (job.model.dynamics) {
+    const flow::Member<double> start = flow_start_of(job, member);
+    return job.to_scene(start.ray, 1, start.cell);
+  }
   return job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
     const billiard::Particle<double> particle =
         system.template start<Scalar>(static_cast<double>(member));

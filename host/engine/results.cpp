@@ -13,8 +13,17 @@ void add(MemberCounts& sum, const MemberCounts& more) {
   using Counts = MemberCounts;
   for (const auto field :
        {&Counts::members, &Counts::collisions, &Counts::completed, &Counts::escaped,
-        &Counts::capped, &Counts::pinned, &Counts::lost, &Counts::frozen, &Counts::corners})
+        &Counts::capped, &Counts::pinned, &Counts::lost, &Counts::frozen, &Counts::corners, &Counts::settled, &Counts::singular})
     sum.*field += more.*field;
+}
+
+void warn_of_flow(const Counts& counts, std::vector<std::string>& warnings) {
+  for (const auto& [fate, what] :
+       {std::pair{Fate::kSingular, "fell into a singularity, or came where a formula has no finite value; they count as singular, and are left out of the estimates"},
+        {Fate::kSettled, "stopped bouncing, to rest or slide on a wall; they count as settled, and end there with the energy that they had"},
+        {Fate::kEndless, "took 32768 steps without a collision; they count as capped and are left out of the estimates, and --time would follow them further"}}) {
+    if (counts[fate] != 0) warnings.push_back(fmt::format("{} of the members {}", counts[fate], what));
+  }
 }
 
 std::string label_of(const Result& point, const std::vector<std::string>& swept) {
@@ -36,7 +45,7 @@ Result result_of(const Job& job, const Counts& counts) {
                    .pinned = counts[Fate::kPinned],
                    .lost = counts[Fate::kLost],
                    .frozen = counts[Fate::kFrozen],
-                   .corners = counts.corners};
+                   .corners = counts.corners, .settled = counts[Fate::kSettled], .singular = counts[Fate::kSingular]};
   result.digest = fmt::format("{:016x}", counts.digest);
   if (const u64 failed = counts.failed(); failed != 0) {
     result.warnings.push_back(
@@ -44,19 +53,20 @@ Result result_of(const Job& job, const Counts& counts) {
                     "fault in carom",
                     failed));
   }
-  if (counts[Fate::kCapped] != 0 && !job.model.structure.has_way_out()) {
+  if (counts[Fate::kCapped] != 0 && !job.has_way_out()) {
     result.warnings.push_back(
         fmt::format("{} members were stopped after {:.3g} collisions, before their time was up; "
                     "give --collisions to allow more",
                     counts[Fate::kCapped], job.model.settings.max_collisions));
   }
-  if (const auto bias = static_cast<double>(job.geometry.sealing_bias()); bias > 1e-3) {
+  if (const auto bias = static_cast<double>(job.geometry.sealing_bias()); bias > 1e-3 && !job.model.dynamics) {
     result.warnings.push_back(
         fmt::format("gaps too narrow for this precision were closed, which lengthens the mean free "
                     "time by {:.2g}%",
                     100 * bias));
   }
-  if (counts[Fate::kEndless] != 0) {
+  if (job.model.dynamics) warn_of_flow(counts, result.warnings);
+  if (counts[Fate::kEndless] != 0 && !job.model.dynamics) {
     result.warnings.push_back(
         fmt::format("{} of the members flew a length of {:.3g} down a corridor without a "
                     "collision; they count as capped and left out of the estimates, and --time "

@@ -31,6 +31,7 @@ Session::Session(std::string command, const Scene& scene, const Options& options
                  .parameters = job.scene.parameters,
                  .doors = job.scene.doors,
                  .inputs = fmt::format("{:016x}", std::hash<std::string>{}(inputs))};
+  if (job.model.dynamics) provenance_.tolerance = job.model.dynamics->tolerance;
   for (const Sweep& sweep : options.sweeps) provenance_.swept.push_back(sweep.parameter);
 }
 
@@ -49,8 +50,8 @@ Progress Session::progress() {
     const Effort& effort = points_.effort();
     const double by_members = static_cast<double>(members_done_ + finished) / effort.members;
     const double by_events = static_cast<double>(events_done_ + events) / effort.collisions;
-    // With a way out, the number of collisions to come is only a guess.
-    const double share = points_.first().model.structure.has_way_out()
+    // With a way out or a force, the number of collisions to come is only a guess.
+    const double share = points_.first().has_way_out() || points_.first().model.dynamics
                              ? by_members
                              : std::max(by_members, by_events);
     options_.on_progress(std::min(share / rounds_, 1.0), events_done_ + events);

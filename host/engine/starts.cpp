@@ -40,13 +40,8 @@ std::variant<billiard::GivenStart, const char*> place(const table::Geometry& geo
 
   billiard::Ray<Exact> ray{geometry.frame.to_table(table::Point{start[0], start[1]}),
                            velocity / speed};
-  table::Point cell;
-  if (geometry.cell) {
-    const table::Point steps = geometry.cell->coordinates(ray.origin);
-    if (length(steps) > kFarthestCell) return "lies over 1e15 cells away";
-    cell = {floor(steps.x), floor(steps.y)};
-    ray.origin = ray.origin - geometry.cell->offset(cell);
-  }
+  const table::Point cell = geometry.cell ? geometry.cell->fold(ray.origin) : table::Point{};
+  if (length(cell) > kFarthestCell) return "lies over 1e15 cells away";
   if (geometry.is_open() && length(ray.origin) > kFarthestStart)
     return "lies too far from the table";
   if (!walls.contains(convert<Scalar>(ray.origin))) {
@@ -63,9 +58,8 @@ std::variant<billiard::GivenStart, const char*> place(const table::Geometry& geo
                               static_cast<double>(speed), convert<double>(cell)};
 }
 
-/// `numbers` holds x, y, vx, vy for one start after another.
-void set_given(Job& job, std::span<const double> numbers,
-               const std::function<Location(std::size_t)>& where) {
+void set_given(Job& job, const GivenStarts& given) {
+  const std::span<const double> numbers = given.numbers;
   std::vector<billiard::GivenStart>& starts = job.model.starts;
   starts.resize(numbers.size() / 4);
   const table::Atlas atlas(job.geometry);
@@ -84,11 +78,7 @@ void set_given(Job& job, std::span<const double> numbers,
         first_bad = i;
       }
     }
-    if (first_bad == starts.size()) return;
-    throw InputError(
-        where(first_bad),
-        fmt::format("the start {} {}", fmt::join(numbers.subspan(4 * first_bad, 4), ","),
-                    std::get<1>(placed(first_bad))));
+    if (first_bad != starts.size()) given.refuse(first_bad, std::get<1>(placed(first_bad)));
   });
 
   const auto [slowest, fastest] =
@@ -96,33 +86,34 @@ void set_given(Job& job, std::span<const double> numbers,
   job.slowest_speed = slowest->speed;
   job.fastest_speed = fastest->speed;
   if (job.fastest_speed > kWidestSpeedRatio * job.slowest_speed) {
-    throw InputError(where(static_cast<std::size_t>(slowest - starts.begin())),
+    throw InputError(given.where(static_cast<std::size_t>(slowest - starts.begin())),
                      "this start is over 1e9 times slower than the fastest; run them apart");
   }
   for (billiard::GivenStart& start : starts) start.speed /= job.slowest_speed;
 }
 
-void set_listed(Job& job, std::span<const double> numbers,
-                const std::function<Location(std::size_t)>& where) {
-  const u64 rows = numbers.size() / 4;
+GivenStarts listed(Job& job, GivenStarts given) {
+  const u64 rows = given.numbers.size() / 4;
   job.members = job.options.members.value_or(rows);
   if (rows == 0 || job.members > rows) {
     throw InputError(
         fmt::format("{} members were asked for, but {} starts were given", job.members, rows));
   }
   job.model.structure.starts = StartKind::kListed;
-  set_given(job, numbers.first(4 * job.members), where);
+  given.numbers.resize(4 * job.members);
+  return given;
 }
 
-void set_from_file(Job& job, const std::filesystem::path& path) {
+GivenStarts from_file(Job& job, const std::filesystem::path& path) {
   if (!std::filesystem::exists(path) && !path.has_extension() && !path.has_parent_path()) {
     throw InputError(
         {"--starts"},
         fmt::format("'{}' is no file and no kind of start{}", path.string(),
-                    io::did_you_mean(path.string(), {"uniform", "boundary", "door", "grid:WxH"})));
+                    io::did_you_mean(path.string(), {"uniform", "boundary", "door", "grid:WxH", "point:x,y"})));
   }
-  const io::Rows rows = io::read_columns(path, {"x", "y", "vx", "vy"});
-  set_listed(job, rows.values, [&](std::size_t row) { return rows.where(row); });
+  io::Rows rows = io::read_columns(path, {"x", "y", "vx", "vy"});
+  std::vector<double> numbers = std::move(rows.values);
+  return listed(job, {std::move(numbers), [rows = std::move(rows)](std::size_t row) { return rows.where(row); }});
 }
 
 void set_grid(Job& job, const GridSize& size) {
@@ -170,41 +161,54 @@ void set_doors(Job& job, const std::optional<std::string>& name) {
 bool is_drawn(const Starts& starts) {
   return std::holds_alternative<UniformStarts>(starts) ||
          std::holds_alternative<BoundaryStarts>(starts) ||
-         std::holds_alternative<DoorStarts>(starts);
+         std::holds_alternative<DoorStarts>(starts) || std::holds_alternative<PointStarts>(starts);
 }
 
-void set_starts(Job& job) {
+void GivenStarts::refuse(std::size_t index, const char* cause) const {
+  throw InputError(where(index), fmt::format("the start {} {}", fmt::join(std::span(numbers).subspan(4 * index, 4), ","), cause));
+}
+
+GivenStarts choose_starts(Job& job) {
   const auto& [low, high] = job.geometry.bounds;
-  const table::Cell region =
-      job.geometry.cell.value_or(table::Cell{low, {high.x - low.x, 0}, {0, high.y - low.y}});
-  job.model.settings.starts = {
-      .seed = job.options.seed.value(),
-      .corner = convert<double>(region.corner),
-      .sides = {convert<double>(region.first), convert<double>(region.second)},
-      .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
+  job.model.settings.starts = {.seed = job.options.seed.value(),
+                               .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
+  job.set_drawn_region(job.geometry.cell.value_or(table::Cell{low, {high.x - low.x, 0}, {0, high.y - low.y}}));
   job.members = job.options.members.value_or(kDefaultMembers);
-  job.slowest_speed = job.fastest_speed = job.scene.speed;
 
   StartKind& kind = job.model.structure.starts;
+  GivenStarts given;
+  const auto give = [&given](const Start& start, const Location& where) {
+    given = {{start.begin(), start.end()}, [where](std::size_t /*row*/) { return where; }};
+  };
   std::visit(
       Overloaded{
           [&](const UniformStarts&) { kind = StartKind::kUniform; },
           [&](const BoundaryStarts&) { kind = StartKind::kBoundary; },
           [&](const GridStarts& grid) { set_grid(job, grid.size); },
           [&](const DoorStarts& door) { set_doors(job, door.name); },
-          [&](const FileStarts& file) { set_from_file(job, file.path); },
-          [&](const ListedStarts& listed) {
-            set_listed(
-                job, {reinterpret_cast<const double*>(listed.rows.data()), 4 * listed.rows.size()},
-                [](std::size_t row) { return Location{fmt::format("starts[{}]", row)}; });
+          [&](const FileStarts& file) { given = from_file(job, file.path); },
+          [&](const ListedStarts& list) {
+            const auto* first = reinterpret_cast<const double*>(list.rows.data());
+            given = listed(job, {{first, first + 4 * list.rows.size()},
+                                 [](std::size_t row) { return Location{fmt::format("starts[{}]", row)}; }});
           },
           [&](const SingleStart& single) {
             kind = StartKind::kSingle;
             job.members = job.options.members.value_or(1);
-            set_given(job, single.start, [&](std::size_t) { return single.where; });
+            give(single.start, single.where);
+          },
+          [&](const PointStarts& fan) {
+            kind = StartKind::kPoint;
+            give({fan.point[0], fan.point[1], job.scene.speed, 0}, fan.where);
           },
       },
       job.options.starts.value());
+  return given;
+}
+
+void set_starts(Job& job) {
+  job.slowest_speed = job.fastest_speed = job.scene.speed;
+  if (const GivenStarts given = choose_starts(job); !given.numbers.empty()) set_given(job, given);
 }
 
 std::string describe_starts(const Job& job) {
@@ -217,7 +221,8 @@ std::string describe_starts(const Job& job) {
           },
           [](const DoorStarts& door) { return door.name ? "door:" + *door.name : "door"; },
           [](const FileStarts& file) { return file.path.string(); },
-          [](const ListedStarts&) -> std::string { return "listed"; },
+          [](const PointStarts& fan) { return fmt::format("point:{}", fmt::join(fan.point, ",")); },
+ [](const ListedStarts&) -> std::string { return "listed"; },
           [&](const SingleStart& single) {
             return fmt::format("{}{}", fmt::join(single.start, ","),
                                job.members > 1 ? " and its neighbours" : "");

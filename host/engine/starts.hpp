@@ -7,7 +7,10 @@ namespace carom::engine {
 /// Whether there are as many of these starts as anyone asks for, drawn from a measure.
 bool is_drawn(const Starts& starts);
 
-/// Sets a job's members, speeds and the starts of its model. Throws InputError for a start that is
+/// Sets a job's members and its model's kind of start, and reads those that are given.
+GivenStarts choose_starts(Job& job);
+
+/// All that, and a billiard's speeds and given starts. Throws InputError for a start that is
 /// not in the table.
 void set_starts(Job& job);
 

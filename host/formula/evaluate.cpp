@@ -4,15 +4,13 @@
 #include "host/formula/formula.hpp"
 
 namespace carom::formula {
-namespace {
 
 template <class Real>
-Real compute(const Node& node, Real a, Real b, std::span<const Real> values) {
+Real compute(Operation operation, Real a, Real b) {
   using enum Operation;
   // clang-format off
-  switch (node.operation) {
-    case kNumber:   return node.number;
-    case kVariable: return values[node.variable];
+  switch (operation) {
+    case kNumber: case kVariable: return a;
     case kNegate:   return -a;
     case kSin:      return std::sin(a);
     case kCos:      return std::cos(a);
@@ -31,6 +29,7 @@ Real compute(const Node& node, Real a, Real b, std::span<const Real> values) {
     case kFloor:    return std::floor(a);
     case kCeil:     return std::ceil(a);
     case kRound:    return std::round(a);
+    case kSign:     return a < 0 ? -1 : 1;
     case kAdd:      return a + b;
     case kSubtract: return a - b;
     case kMultiply: return a * b;
@@ -45,12 +44,21 @@ Real compute(const Node& node, Real a, Real b, std::span<const Real> values) {
   __builtin_unreachable();
 }
 
+template double compute(Operation, double, double);
+template long double compute(Operation, long double, long double);
+
+namespace {
+
 template <class Real>
 Real evaluate_as(const Formula& formula, std::span<const Real> values) {
   std::vector<Real> results(formula.nodes.size());
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Node& node = formula.nodes[i];
-    results[i] = compute(node, results[node.operands[0]], results[node.operands[1]], values);
+    if (operand_count(node.operation) == 0) {
+      results[i] = node.operation == Operation::kNumber ? node.number : values[node.variable];
+    } else {
+      results[i] = compute(node.operation, results[node.operands[0]], results[node.operands[1]]);
+    }
     // Otherwise min, max or a power could hide it.
     if (std::isnan(results[i])) return results[i];
   }

@@ -33,6 +33,10 @@ struct Formula {
 /// Throws an InputError at `where` that gives the column and the cause.
 Formula parse(std::string_view text, const std::vector<std::string>& names, const Location& where);
 
+/// By the standard library, for double and long double.
+template <class Real>
+Real compute(Operation operation, Real a, Real b);
+
 /// `values` has one element for each name given to parse. The result is NaN if any step is.
 double evaluate(const Formula& formula, std::span<const double> values);
 /// For a formula of one variable, with the digits that tables are built in.

@@ -21,7 +21,7 @@ Json json_of(const MemberCounts& counts) {
           {"completed", counts.completed}, {"lost", counts.lost},
           {"frozen", counts.frozen},       {"escaped", counts.escaped},
           {"capped", counts.capped},       {"pinned", counts.pinned},
-          {"corners", counts.corners}};
+          {"settled", counts.settled}, {"singular", counts.singular}, {"corners", counts.corners}};
 }
 
 Json json_of(const Estimate& estimate) {
@@ -59,6 +59,7 @@ Json json_of(const Provenance& from) {
           {"command", from.command},
           {"device", from.device},
           {"precision", from.precision},
+          {"tolerance", or_null(from.tolerance)},
           {"seed", from.seed},
           {"starts", from.starts},
           {"collisions", or_null(from.collisions)},

@@ -28,7 +28,15 @@ Located<Basis> read_lattice(const Value& lattice, const Parameters& parameters) 
 }
 
 void read_table(const Value& table, const Parameters& parameters, Description& description) {
-  table.allow_only({"inside", "lattice", "index", "loose"});
+  table.allow_only({"inside", "lattice", "index", "loose", "bounds"});
+  if (const Value* bounds = table.find("bounds")) {
+    const Value::List& corners = bounds->pair("given as two corners, [[x, y], [x, y]]");
+    const Basis box{parameters.point(corners[0]), parameters.point(corners[1])};
+    if (box.first.x >= box.second.x || box.first.y >= box.second.y)
+      bounds->fail("goes from the lower left corner to the upper right");
+    if (table.find("lattice") != nullptr) bounds->fail("has no use with a lattice");
+    description.bounds = {box, bounds->where};
+  }
   if (const Value* inside = table.find("inside"))
     description.inside = {parameters.point(*inside), inside->where};
   if (const Value* lattice = table.find("lattice"))
@@ -38,13 +46,36 @@ void read_table(const Value& table, const Parameters& parameters, Description& d
     for (Obstacle& obstacle : description.obstacles) obstacle.loose = true;
 }
 
+void read_force(const Value& particle, const Parameters& parameters, Description& description) {
+  if (const Value* potential = particle.find("potential"))
+    description.potential = {parameters.function(*potential, {"x", "y", "t"}), potential->where};
+  const Value* acceleration = particle.find("acceleration");
+  if (acceleration == nullptr) return;
+  if (description.potential) acceleration->fail("and 'potential' both give the force; keep one");
+  const Value::List& parts = acceleration->pair("given as two formulas, [\"ax\", \"ay\"]");
+  const auto part = [&](const Value& value) -> Located<formula::Formula> {
+    return {parameters.function(value, {"x", "y", "t", "vx", "vy"}), value.where};
+  };
+  description.acceleration = {part(parts[0]), part(parts[1])};
+}
+
 void read_particle(const Value& particle, const Parameters& parameters, Description& description) {
-  particle.allow_only({"speed", "omega"});
+  particle.allow_only({"speed", "energy", "omega", "acceleration", "potential", "restitution"});
+  read_force(particle, parameters, description);
+  description.restitution = read_restitution(particle, parameters);
   if (const Value* omega = particle.find("omega")) {
     description.omega = parameters.number(*omega);
     description.omega_where = omega->where;
   }
   if (const Value* speed = particle.find("speed")) description.speed = parameters.positive(*speed);
+  const Value* energy = particle.find("energy");
+  if (energy == nullptr) return;
+  if (particle.find("speed") != nullptr) energy->fail("and 'speed' both give the starts' speed; keep one");
+  if (description.is_flow()) {
+    description.energy = parameters.number(*energy);
+  } else {
+    description.speed = sqrt(2 * parameters.positive(*energy));
+  }
 }
 
 }  // namespace
@@ -52,6 +83,13 @@ void read_particle(const Value& particle, const Parameters& parameters, Descript
 bool Description::bends() const {
   return omega != 0 ||
          std::ranges::any_of(surfaces, [](const Surface& s) { return !s.omega.nodes.empty(); });
+}
+
+bool Description::has_implicit_walls() const { return std::ranges::any_of(obstacles, &Obstacle::is_implicit); }
+
+bool Description::is_flow() const {
+  return acceleration || potential || restitution || has_implicit_walls() ||
+         std::ranges::any_of(surfaces, [](const Surface& s) { return s.restitution.has_value(); });
 }
 
 Description describe(const Scene& scene) {
@@ -78,6 +116,10 @@ Description describe(const Scene& scene) {
   if (const Value* particle = root.find("particle"))
     read_particle(*particle, context.parameters, description);
   check_splitters(description);
+  if (description.obstacles.empty() && !description.acceleration && !description.potential)
+    throw InputError(root.where, "a scene needs at least one [[obstacle]], or a force");
+  if (description.bounds && !description.is_flow())
+    throw InputError(description.bounds->where, "'bounds' is for scenes with forces or implicit walls");
   if (const Value* run = root.find("run")) description.defaults = read_run_table(*run, context);
   return description;
 }

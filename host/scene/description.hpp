@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -15,6 +16,11 @@
 #include "host/formula/formula.hpp"
 
 namespace carom::scene {
+
+template <class T>
+struct Located : T {
+  Location where;
+};
 
 struct Segment {
   Vec2<double> from, to;
@@ -65,12 +71,18 @@ struct Custom {
   std::vector<long double> numbers;
 };
 
+struct Implicit {
+  Located<formula::Formula> level;  ///< Of x, y and t. Particles live where it is negative.
+  Vec2<double> center;              ///< Of the angle that stands for its arc length.
+};
+
 using Shape =
-    std::variant<Segment, Polygon, Circle, Arc, Semicircle, Ellipse, FormulaCurve, Custom>;
+    std::variant<Segment, Polygon, Circle, Arc, Semicircle, Ellipse, FormulaCurve, Custom, Implicit>;
 
 struct Surface {
   billiard::Law law = billiard::Law::kMirror;
   std::size_t door = 0;  ///< From 1, in Description::doors. A wall has 0.
+  std::optional<double> restitution;
   double specular = 0;
   double index = 1;
   /// Of phi, side and omega. Those not given are empty.
@@ -87,6 +99,8 @@ struct Obstacle {
   std::size_t surface = 0;  ///< An index of Description::surfaces.
   bool loose = false;       ///< Its free ends are meant, however close they lie to others.
   Location where;
+
+  bool is_implicit() const { return std::holds_alternative<Implicit>(shape); }
 };
 
 /// A door on a stretch of the table's arc length.
@@ -96,10 +110,7 @@ struct Opening {
   Location where;
 };
 
-template <class T>
-struct Located : T {
-  Location where;
-};
+
 
 struct Basis {
   Vec2<double> first, second;
@@ -119,6 +130,14 @@ struct Description {
   double speed = 1;
   double omega = 0;
   Location omega_where;
+
+  // Formulas are of x, y, t, vx and vy.
+  std::optional<std::array<Located<formula::Formula>, 2>> acceleration;
+  std::optional<Located<formula::Formula>> potential;
+  std::optional<double> energy;       ///< Of drawn starts, in place of their speed.
+  std::optional<double> restitution;  ///< Of walls that have none of their own.
+  std::optional<Located<Basis>> bounds;  ///< Its lower left corner, and its upper right.
+
   Options defaults;  ///< The [run] table.
 
   const Surface& surface_of(std::size_t obstacle) const {
@@ -130,6 +149,12 @@ struct Description {
   }
   /// Whether any flight can be circular.
   bool bends() const;
+  /// Whether it takes the integrator. That depends on its keys, and not on their values.
+  bool is_flow() const;
+  bool has_implicit_walls() const;
+  double restitution_of(const Surface& surface) const {
+    return surface.restitution.value_or(restitution.value_or(1));
+  }
 };
 
 Description describe(const Scene& scene);

@@ -97,6 +97,11 @@ Shape read_parametric(const Value& obstacle, const Context& context) {
                     obstacle.at("range"), parameters);
 }
 
+Shape read_implicit(const Value& obstacle, const Context& context) {
+  const Value& level = obstacle.at("f");
+  return Implicit{{context.parameters.function(level, {"x", "y", "t"}), level.where}, center_of(obstacle, context)};
+}
+
 Shape read_custom(std::size_t type, const Value& obstacle, const Context& context) {
   Custom custom{type, center_of(obstacle, context)};
   for (const Key& key : added_obstacles()[type].keys) {
@@ -128,6 +133,7 @@ std::vector<io::Choice<ShapeType>> shape_types() {
       {"ellipse", {read_ellipse, {"center", "semi_axes", "angle"}}},
       {"polar", {read_polar, {"r", "center", "range"}}},
       {"parametric", {read_parametric, {"x", "y", "range", "center"}}},
+      {"implicit", {read_implicit, {"f", "center"}}},
   };
   for (std::size_t i = 0; i < added_obstacles().size(); ++i) {
     const ObstacleType& added = added_obstacles()[i];
@@ -185,8 +191,7 @@ void read_obstacles(const Value& root, const Context& context, Description& scen
       }
     }
   }
-  if (scene.obstacles.empty())
-    throw InputError(root.where, "a scene needs at least one [[obstacle]]");
+  
 }
 
 }  // namespace carom::scene

@@ -38,6 +38,8 @@ constexpr auto kObservers = std::to_array<io::Choice<Observer>>({
     {"recurrence", Observer::kRecurrence},
     {"section", Observer::kSection},
     {"diffusion", Observer::kDiffusion},
+    {"phase-space", Observer::kPhaseSpace},
+    {"energy", Observer::kEnergy},
 });
 
 /// The text given for one option.
@@ -70,6 +72,12 @@ std::uint64_t whole(const Argument& argument) {
 double positive(const Argument& argument) {
   const std::optional<double> number = io::parse_finite(io::trim(argument.text));
   if (!number || *number <= 0) argument.refuse("a finite number above 0");
+  return *number;
+}
+
+double tolerance(const Argument& argument) {
+  const std::optional<double> number = io::parse_finite(io::trim(argument.text));
+  if (!number || *number < 1e-20 || *number > 1e-3) argument.refuse("a number from 1e-20 to 1e-3");
   return *number;
 }
 
@@ -116,12 +124,17 @@ Starts many_starts(const Argument& argument) {
   if (text == "boundary") return BoundaryStarts{};
   if (text == "door") return DoorStarts{};
   if (text.starts_with("door:")) return DoorStarts{std::string(text.substr(text.find(':') + 1))};
+  if (text.starts_with("point:")) {
+    const std::vector<double> n = parse_numbers(text.substr(text.find(':') + 1));
+    if (n.size() != 2) argument.refuse("point:x,y, with two finite numbers");
+    return PointStarts{{n[0], n[1]}, argument.where};
+  }
   if (text.starts_with(kGridPrefix)) {
     if (const auto size = parse_grid(text.substr(kGridPrefix.size()), kMaxCount))
       return GridStarts{*size};
     argument.refuse("grid:WxH, with 1 to 1e15 points in all");
   }
-  if (text.empty()) argument.refuse("uniform, boundary, door, grid:WxH or a file");
+  if (text.empty()) argument.refuse("uniform, boundary, door, grid:WxH, point:x,y or a file");
   return FileStarts{text};
 }
 
@@ -212,6 +225,7 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"section", assign<&Options::section, section>},
     {"region", assign<&Options::region, region>},
     {"sweep", add_sweep},
+    {"tolerance", assign<&Options::tolerance, tolerance>},
     {"box", assign<&Options::box, positive>},
     {"member", assign<&Options::member, whole<0, kMaxCount>>},
     {"every", assign<&Options::every, positive>},

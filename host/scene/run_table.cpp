@@ -56,6 +56,7 @@ constexpr auto kSpellings = std::to_array<io::Choice<Spelling>>({
     {"bins", grid_size},
     {"section", comma_list<number>},
     {"region", word},
+    {"tolerance", number},
     {"box", number},
     {"every", number},
     {"device", word},

@@ -44,9 +44,8 @@ std::size_t door_of(const Value& table, Description& scene) {
   return known + 1;
 }
 
-Surface read_mirror(const Value& /*obstacle*/, const Parameters& /*parameters*/,
-                    Description& /*scene*/) {
-  return {};
+Surface read_mirror(const Value& obstacle, const Parameters& parameters, Description& /*scene*/) {
+  return {.restitution = read_restitution(obstacle, parameters)};
 }
 
 Surface read_door(const Value& obstacle, const Parameters& /*parameters*/, Description& scene) {
@@ -120,10 +119,18 @@ struct SurfaceType {
 
 }  // namespace
 
+std::optional<double> read_restitution(const Value& table, const Parameters& parameters) {
+  const Value* given = table.find("restitution");
+  if (given == nullptr) return std::nullopt;
+  const double share = parameters.number(*given);
+  if (share < 0 || share > 1) given->fail(fmt::format("is a share from 0 to 1, but is {}", share));
+  return share;
+}
+
 Surface read_surface(const Value& obstacle, std::vector<std::string> other_keys,
                      const Parameters& parameters, Description& scene) {
   static const auto types = std::to_array<io::Choice<SurfaceType>>({
-      {"mirror", {read_mirror, {}}},
+      {"mirror", {read_mirror, {"restitution"}}},
       {"door", {read_door, {"name"}}},
       {"diffuse", {read_diffuse, {"law", "specular"}}},
       {"refract", {read_refract, {"index", "polarization", "transmission", "refraction", "omega"}}},

@@ -16,4 +16,7 @@ void check_splitters(const Description& scene);
 /// Reads the [[door]] tables.
 void read_openings(const Value& tables, const Parameters& parameters, Description& scene);
 
+/// The key `restitution` of an obstacle, or of [particle].
+std::optional<double> read_restitution(const Value& table, const Parameters& parameters);
+
 }  // namespace carom::scene

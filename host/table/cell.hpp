@@ -18,6 +18,14 @@ struct Cell {
   /// α and β.
   Point coordinates(const Point& point) const;
 
+  /// Moves a point into the cell, and gives the steps that it was away.
+  Point fold(Point& point) const {
+    const Point place = coordinates(point);
+    const Point steps{floor(place.x), floor(place.y)};
+    point = point - offset(steps);
+    return steps;
+  }
+
   /// Calls `visit` with each step that makes a box meet the target.
   template <class Visit>
   void for_each_step(const Box& box, const Box& target, Visit visit) const {

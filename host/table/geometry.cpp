@@ -97,6 +97,7 @@ std::string remedy(Exact skin) {
 }
 
 Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(skin_depth) {
+  if (std::ranges::all_of(scene.obstacles, &scene::Obstacle::is_implicit)) return;
   const Drawing drawing = draw(scene, skin);
   frame = drawing.frame;
   cell = drawing.cell;

@@ -28,7 +28,8 @@ struct Whole {
 
 /// A scene's table, in table units, sealed for one precision.
 struct Geometry {
-  /// Throws InputError if the scene has no table, or one too fine for this skin.
+  /// Throws InputError if the scene has no table, or one too fine for this skin. It is empty if
+  /// the scene has no walls but implicit ones.
   Geometry(const scene::Description& scene, Exact skin_depth);
 
   Frame frame;
@@ -44,7 +45,7 @@ struct Geometry {
   Exact door_length = 0;
 
   /// The share by which cutting off the narrowest gaps lengthens the mean free path.
-  Exact sealing_bias() const { return drawn.perimeter / sealed.perimeter - 1; }
+  Exact sealing_bias() const { return sealed.perimeter > 0 ? drawn.perimeter / sealed.perimeter - 1 : 0; }
   bool is_open() const { return surroundings >= Surroundings::kOpen; }
   /// What unfolds a position from one of a lattice's cells.
   Point offset_of(const Vec2<double>& steps) const {

@@ -76,13 +76,17 @@ void Sides::choose_by_point(const Gaps& gaps) {
   if (enclosing_ != 0) return;
   // Open chains of walls, and nothing else, are more likely a table with a gap.
   const auto is_loose = [](const scene::Obstacle& obstacle) { return obstacle.loose; };
-  if (outlines_.empty() && !scene_.lattice && std::ranges::none_of(scene_.obstacles, is_loose))
+  if (outlines_.empty() && !scene_.lattice && !scene_.has_implicit_walls() && std::ranges::none_of(scene_.obstacles, is_loose))
     gaps.refuse_open(0);
   surroundings_ = is_indoors ? Surroundings::kOpenAroundCavity : Surroundings::kOpen;
 }
 
 void Sides::choose_by_size(const Gaps& gaps) {
-  if (outlines_.empty()) gaps.refuse_open(0);
+  if (outlines_.empty()) {
+    if (!scene_.has_implicit_walls()) gaps.refuse_open(0);
+    surroundings_ = Surroundings::kOpen;
+    return;
+  }
   const auto largest = static_cast<std::size_t>(
       std::ranges::max_element(outlines_, {}, &Outline::area) - outlines_.begin());
   if (roles_[largest].index) {

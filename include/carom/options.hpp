@@ -29,6 +29,8 @@ enum class Observer : std::uint8_t {
   kRecurrence,
   kSection,
   kDiffusion,
+  kPhaseSpace,
+  kEnergy,
 };
 
 /// x, y, vx, vy.
@@ -51,6 +53,11 @@ struct GridStarts {
 struct DoorStarts {
   std::optional<std::string> name;
 };
+/// From one point, in all directions.
+struct PointStarts {
+  std::array<double, 2> point{};
+  Location where{"--starts"};
+};
 /// One member for each row of a CSV or .npy file.
 struct FileStarts {
   std::filesystem::path path;
@@ -65,7 +72,7 @@ struct SingleStart {
   Location where{"--start"};
 };
 using Starts = std::variant<UniformStarts, BoundaryStarts, GridStarts, DoorStarts, FileStarts,
-                            ListedStarts, SingleStart>;
+                            ListedStarts, SingleStart, PointStarts>;
 
 /// A segment, for a Poincaré section of the flights that cross it from right to left.
 struct SectionLine {
@@ -105,6 +112,8 @@ struct Options {
   std::optional<SectionLine> section;  ///< It turns on its observer,
   std::optional<Region> region;        ///< and this one recurrence.
   std::vector<Sweep> sweeps;           ///< Every combination is a point; the last changes fastest.
+
+  std::optional<double> tolerance;  ///< Of each of the integrator's steps.
 
   std::optional<double> box;            ///< For portion: the side of a box.
   std::optional<std::uint64_t> member;  ///< For trace: the member to replay.

@@ -18,7 +18,7 @@ struct Estimate {
   std::string note;
 };
 
-/// Every member is counted once, from `completed` to `frozen`.
+/// Every member is counted once, as one of the fates from `completed` on. `corners` counts collisions.
 struct MemberCounts {
   std::uint64_t members = 0;
   std::uint64_t collisions = 0;
@@ -29,6 +29,8 @@ struct MemberCounts {
   std::uint64_t lost = 0;
   std::uint64_t frozen = 0;
   std::uint64_t corners = 0;
+  std::uint64_t settled = 0;
+  std::uint64_t singular = 0;
 };
 
 struct Axis {
@@ -74,6 +76,7 @@ struct Provenance {
   std::map<std::string, double> parameters;
   std::vector<std::string> swept;  ///< The parameters that a sweep changes.
   std::vector<std::string> doors;  ///< Their names, from door 1 on.
+  std::optional<double> tolerance;  ///< Only where there is an integrator.
   std::string inputs;              ///< A hash of all that decides the results.
 };
 
@@ -96,7 +99,7 @@ struct Result {
   const Array& array(std::string_view name) const;
   const Sheet& sheet(std::string_view name) const;
 
-  /// No member was lost or frozen, and every check passed.
+  /// No member was lost or frozen, not all were singular, and every check passed.
   bool succeeded() const;
 };
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "kernels/cpu/worker.hpp"
+#include "kernels/host_flow.hpp"
 
 namespace carom::cpu {
 namespace {
@@ -152,7 +153,11 @@ std::vector<Tally> CpuBackend::run_all(std::span<const Task> tasks, const Progre
                     std::min(task.members.count, team.chunk) <= 2,
                     {own_bins.data(), tally.marks.data(), tally.ranks.data(), tally.records.data(),
                      task.members.first, task.model->bitmap_stride(), task.model->record_fields}};
-      task.model->with_system([&](const auto& system) { work(isa_, system, worker); });
+      if (task.model->dynamics) {
+        work(isa_, HostFlow(*task.model).system, worker);
+      } else {
+        task.model->with_system([&](const auto& system) { work(isa_, system, worker); });
+      }
 #pragma omp critical
       for (std::size_t i = 0; i < tally.bins.size(); ++i)
         tally.bins[i] += std::exchange(own_bins[i], 0);

@@ -14,7 +14,7 @@ class LaneLoop {
       : system_(system),
         queue_(worker.queue),
         sink_(worker.outputs),
-        fields_(system.structure.member_fields()) {}
+        fields_(system.member_fields()) {}
 
   void run() {
     if (!start_more()) return;
@@ -59,7 +59,7 @@ class LaneLoop {
     for (u64 empty = ~occupied_ & (~u64{0} >> (64 - kLanes)); empty != 0; empty &= empty - 1) {
       if (fresh_used_ == fresh_count_ && (fresh_count_ == 0 || !start_more())) break;
       const int i = __builtin_ctzll(empty);
-      copy_lane(fresh_, fresh_used_++, active_, i);
+      copy_lane(fresh_, fresh_used_++, active_, i, fields_);
       occupied_ |= u64{1} << i;
     }
     return occupied_ != 0;
@@ -69,7 +69,7 @@ class LaneLoop {
     for_each_lane(active_.fate != code_of(Fate::kRunning), [&](int i) CAROM_LAMBDA {
       if ((occupied_ >> i) % 2 == 0) return;
       occupied_ ^= u64{1} << i;
-      copy_lane(active_, i, single_, 0);
+      copy_lane(active_, i, single_, 0, fields_);
       system_.finish(single_, sink_);
       ++finished_;
       events_ += Physics::events_of(single_);
@@ -79,7 +79,7 @@ class LaneLoop {
   bool report() {
     u64 in_flight = 0;
     for (u64 rest = occupied_; rest != 0; rest &= rest - 1) {
-      copy_lane(active_, __builtin_ctzll(rest), single_, 0);
+      copy_lane(active_, __builtin_ctzll(rest), single_, 0, fields_);
       in_flight += Physics::events_of(single_);
     }
     const bool goes_on = queue_.report(finished_, events_ + in_flight - reported_in_flight_);
@@ -88,16 +88,7 @@ class LaneLoop {
     return goes_on;
   }
 
-  template <class From, class To>
-  CAROM_FN void copy_lane(const From& from, int from_lane, To& to, int to_lane) const {
-    constexpr int kFromLanes = Lanes<decltype(from.fate)>::kCount;
-    constexpr int kToLanes = Lanes<decltype(to.fate)>::kCount;
-    CAROM_UNROLL
-    for (int field = 0; field < fields_; ++field) {
-      reinterpret_cast<double*>(&to)[field * kToLanes + to_lane] =
-          reinterpret_cast<const double*>(&from)[field * kFromLanes + from_lane];
-    }
-  }
+  
 
   Members active_{}, fresh_{};
   Member single_{};
@@ -113,10 +104,10 @@ class LaneLoop {
 };
 
 /// Runs a system on an instruction set's packs, or on its scalar instructions.
-template <class Isa, class Physics>
+template <class Isa, int kVectors = Isa::kVectorsInFlight, class Physics>
 CAROM_FN void work_in_packs(const Physics& system, Worker& worker) {
   using Scalar = typename Physics::Number;
-  using Real = Pack<Scalar, Isa::kVectorsInFlight * Isa::template Ops<Scalar>::kWidth, Isa>;
+  using Real = Pack<Scalar, kVectors * Isa::template Ops<Scalar>::kWidth, Isa>;
   if (worker.single_lane) {
     LaneLoop<Isa, Scalar, Physics>(system, worker).run();
   } else {

@@ -5,6 +5,12 @@
 // The border between ordinary code and code compiled for one instruction set. Only plain data and
 // calls that are not inline cross it.
 
+namespace carom::flow {
+struct Interpreted;
+template <class Code>
+struct Flow;
+}  // namespace carom::flow
+
 namespace carom::cpu {
 
 /// Hands out members to one thread, and hears how it is doing.
@@ -38,5 +44,9 @@ template <class System>
 void work_avx2(const System& system, Worker& worker);
 template <class System>
 void work_avx512(const System& system, Worker& worker);
+
+void work_portable(const flow::Flow<flow::Interpreted>& system, Worker& worker);
+void work_avx2(const flow::Flow<flow::Interpreted>& system, Worker& worker);
+void work_avx512(const flow::Flow<flow::Interpreted>& system, Worker& worker);
 
 }  // namespace carom::cpu

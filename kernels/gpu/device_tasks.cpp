@@ -29,6 +29,7 @@ void for_each_input(const Model& model, DeviceTask& task, Visit visit) {
   visit(task.lists, bytes_of(model.lists.data(), model.lists.size()));
   visit(task.starts, bytes_of(model.starts.data(), model.starts.size()));
   visit(task.numbers, bytes_of(model.numbers.data(), model.numbers.size()));
+  if (model.dynamics) visit(task.dynamics, bytes_of(&*model.dynamics));
 }
 
 /// The same for the outputs of all tasks. Their bins come first, in a row.

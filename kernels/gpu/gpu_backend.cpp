@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "carom/flow/member.hpp"
 #include "kernels/gpu/device_tasks.hpp"
 #include "kernels/gpu/source.hpp"
 
@@ -36,7 +37,8 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
       std::min({launch.tickets, chunk_ != 0 ? chunk_ : kDefaultPool, kLargestPool});
   std::vector<u32> all_slots(capacity);
   std::iota(all_slots.begin(), all_slots.end(), 0);
-  const Buffer pool = device.allocate(capacity * sizeof(billiard::Particle<double>));
+  const Model& first = *tasks.front().model;
+  const Buffer pool = device.allocate(capacity * (first.dynamics ? sizeof(flow::Member<double>) : sizeof(billiard::Particle<double>)));
   const Buffer owners = device.allocate(capacity * sizeof(u32));
   const Buffer pulses = device.allocate(capacity * sizeof(Pulse));
   const Buffer next_ticket = device.allocate(sizeof(u64));
@@ -47,7 +49,6 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
   launch.pulses = static_cast<Pulse*>(pulses.get());
   launch.next_ticket = static_cast<u64*>(next_ticket.get());
 
-  const Model& first = *tasks.front().model;
   for (u64 started = 0, events = 0; launch.running != 0 || started < launch.tickets;) {
     launch.occupied =
         static_cast<u32>(std::min(capacity, launch.running + launch.tickets - started));

@@ -21,6 +21,7 @@ struct DeviceTask {
   const u32* lists;
   const double* starts;
   const double* numbers;
+  const void* dynamics;
   Outputs outputs;
 };
 

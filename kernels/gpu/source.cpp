@@ -6,6 +6,7 @@
 #include <bit>
 #include <regex>
 
+#include "kernels/gpu/flow_source.hpp"
 #include "kernels/gpu/launch.hpp"
 
 namespace carom::gpu {
@@ -21,11 +22,12 @@ constexpr Header kHeaders[] = {
 #include "physics_headers.inc"
 };
 
-constexpr std::string_view kTemplate = R"(#include "carom/billiard/billiard.hpp"
+constexpr std::string_view kTemplate = R"(#include "{header}"
 #include "kernels/gpu/kernel.cuh"
 
 {obstacles}
 using namespace carom;
+{program}
 using Scalar = {scalar};
 
 extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, {blocks}) {name}(
@@ -34,10 +36,10 @@ extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, {blocks}) {name}(
   constexpr bool kHasOneTask = {has_one_task};
   gpu::advance_pool<Scalar, kHasOneTask>(launch, [&](const gpu::DeviceTask& task) {{
     const u32 structure[] = {{{structure}}};
-    return billiard::Billiard<Scalar>{{
+    return {system}{{
         bit_cast<billiard::Structure>(structure),
         kHasOneTask ? settings : *static_cast<const billiard::Settings*>(task.settings),
-        hot.inputs(task, answer_as_one_of<Scalar{obstacle_names}>)}};
+        hot.inputs(task, answer_as_one_of<Scalar{obstacle_names}>){dynamics}}};
   }});
 }}
 )";
@@ -81,9 +83,16 @@ std::string kernel_source(std::span<const Task> tasks) {
       obstacle_names += ", ::" + type.identifier;
     }
   }
-  return fmt::format(fmt::runtime(kTemplate), fmt::arg("scalar", single ? "float" : "double"),
+  const bool is_flow = model.dynamics.has_value();
+  // Series take all the registers that a thread can have.
+  const int blocks = is_flow ? 1 : is_light ? kBlocksPerProcessor : kLargeBlocksPerProcessor;
+  return fmt::format(fmt::runtime(kTemplate),
+     fmt::arg("header", is_flow ? "carom/flow/flow.hpp" : "carom/billiard/billiard.hpp"),
+     fmt::arg("program", is_flow ? flow_source(tasks) : ""),
+     fmt::arg("system", is_flow ? "flow::Flow<Code>" : "billiard::Billiard<Scalar>"),
+     fmt::arg("dynamics", is_flow ? ", *static_cast<const flow::Dynamics*>(task.dynamics)" : ""), fmt::arg("scalar", single ? "float" : "double"),
                      fmt::arg("obstacles", obstacles), fmt::arg("obstacle_names", obstacle_names),
-                     fmt::arg("blocks", is_light ? kBlocksPerProcessor : kLargeBlocksPerProcessor),
+                     fmt::arg("blocks", blocks),
                      fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
                      fmt::arg("structure", fmt::join(structure_words(tasks), ", ")),
                      fmt::arg("has_one_task", has_one_task));

@@ -6,14 +6,14 @@
 
 namespace carom::billiard {
 
-enum class StartKind : unsigned char { kUniform, kBoundary, kGrid, kDoor, kListed, kSingle };
+enum class StartKind : unsigned char { kUniform, kBoundary, kGrid, kDoor, kListed, kSingle, kPoint };
 
 CAROM_FN constexpr bool is_on_the_boundary(StartKind starts) {
   return starts == StartKind::kBoundary || starts == StartKind::kGrid || starts == StartKind::kDoor;
 }
 
 CAROM_FN constexpr bool is_given(StartKind starts) {
-  return starts == StartKind::kListed || starts == StartKind::kSingle;
+  return starts == StartKind::kListed || starts == StartKind::kSingle || starts == StartKind::kPoint;
 }
 
 /// A start that the user gave, in table units and known to lie in the table.
@@ -61,8 +61,11 @@ struct Starter {
       placed = table.contains(point);
       if (table.layout().is_cavity) placed = placed && is_indoors(point);
     }
-    const Real turns = draw(Purpose::kDirection, 0).x;
-    return {point, direction_at(convert<Real>(2 * kPi) * turns)};
+    return {point, any_direction()};
+  }
+
+  CAROM_FN Vec2<Real> any_direction() const {
+    return direction_at(convert<Real>(2 * kPi) * draw(Purpose::kDirection, 0).x);
   }
 
   CAROM_FN Ray<Real> boundary() const {

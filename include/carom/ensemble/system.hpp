@@ -59,6 +59,32 @@ concept Sink = requires(S& sink, u32 n, const Real& x, const MaskOf<Real>& mask)
   *sink.record_of(/*member=*/0.0) = 0.0;
 };
 
+/// Copies one member's first fields, between lanes of packs or plain members.
+template <class From, class To>
+CAROM_FN void copy_lane(const From& from, int from_lane, To& to, int to_lane,
+                        int fields = sizeof(To) / sizeof(To::fate)) {
+  constexpr int kFromLanes = Lanes<decltype(from.fate)>::kCount;
+  constexpr int kToLanes = Lanes<decltype(to.fate)>::kCount;
+  CAROM_UNROLL
+  for (int field = 0; field < fields; ++field) {
+    reinterpret_cast<double*>(&to)[field * kToLanes + to_lane] =
+        reinterpret_cast<const double*>(&from)[field * kFromLanes + from_lane];
+  }
+}
+
+/// Lets `change` work on the member in one lane.
+template <template <class> class Member, class Double, class Change>
+CAROM_FN void with_lane(Member<Double>& members, int i, Change change) {
+  if constexpr (Plain<Double>) {
+    change(members);
+  } else {
+    Member<double> member;
+    copy_lane(members, i, member, 0);
+    change(member);
+    copy_lane(member, 0, members, i);
+  }
+}
+
 /// What the back ends know of the physics.
 ///
 /// A system is made of a Structure, which the GPU compiles into its kernel; Settings, which stay
@@ -77,7 +103,7 @@ concept System =
       system.finish(member, sink);
       u64{system.events_of(member)};
       fate_of(member.fate);
-      int{system.structure.member_fields()};  // No further ones need be copied.
+      int{system.member_fields()};  // No further ones need be copied.
     };
 
 }  // namespace carom

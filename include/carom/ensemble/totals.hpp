@@ -15,6 +15,8 @@ enum class Fate : unsigned char {
   kCapped,   ///< Stopped by a limit before it could escape, or before its time was up.
   kPinned,   ///< Circles without ever meeting a wall.
   kEndless,  ///< Its flight down a corridor outlasted the longest that is followed.
+  kSettled,  ///< Stopped bouncing, and rests or slides on a wall.
+  kSingular,  ///< Came where its force or a wall has no finite value.
   kLost,     ///< Found outside the scene.
   kFrozen,   ///< Its clock stopped.
 };
@@ -26,7 +28,7 @@ CAROM_FN constexpr Fate fate_of(double code) { return static_cast<Fate>(static_c
 
 /// Whether a member took part to the end, so that its samples count.
 CAROM_FN constexpr bool is_sound(Fate fate) {
-  return fate == Fate::kCompleted || fate == Fate::kEscaped || fate == Fate::kCapped;
+  return fate == Fate::kCompleted || fate == Fate::kEscaped || fate == Fate::kCapped || fate == Fate::kSettled;
 }
 
 /// What is counted of a member, whatever its system.
@@ -69,10 +71,14 @@ struct Counts {
   CAROM_FN u64 operator[](Fate fate) const { return by_fate[static_cast<int>(fate)]; }
   CAROM_FN u64 failed() const { return (*this)[Fate::kLost] + (*this)[Fate::kFrozen]; }
   CAROM_FN u64 sound() const {
-    return (*this)[Fate::kCompleted] + (*this)[Fate::kEscaped] + (*this)[Fate::kCapped];
+    u64 sum = 0;
+    for (int i = 0; i < kFates; ++i) sum += is_sound(static_cast<Fate>(i)) ? by_fate[i] : 0;
+    return sum;
   }
   CAROM_FN u64 finished() const {
-    return sound() + failed() + (*this)[Fate::kPinned] + (*this)[Fate::kEndless];
+    u64 sum = 0;
+    for (const u64 count : by_fate) sum += count;
+    return sum;
   }
 };
 

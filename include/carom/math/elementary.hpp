@@ -53,7 +53,7 @@ CAROM_FN Real atan_near_zero(const Real& slope) {
 
 }  // namespace detail
 
-/// (cos, sin) of an angle of a few turns at most.
+/// (cos, sin). Its argument is reduced without loss up to about 1e15 in a double.
 template <class Real>
 CAROM_FN Vec2<Real> direction_at(const Real& angle) {
   using Scalar = ScalarOf<Real>;

@@ -10,6 +10,7 @@
 #define CAROM_FN __host__ __device__ __forceinline__
 #endif
 #define CAROM_APART CAROM_FN
+#define CAROM_CALLED static __device__ __noinline__
 #define CAROM_LAMBDA
 #define CAROM_BUILTIN(name) ::name
 #else
@@ -17,19 +18,25 @@
 #define CAROM_FN __attribute__((always_inline)) inline
 // For work too large to inline. Being static, each instruction set still has its own copy.
 #define CAROM_APART static __attribute__((noinline))
+// For cold work with many callers, which a GPU does not inline either.
+#define CAROM_CALLED [[maybe_unused]] CAROM_APART
 #define CAROM_LAMBDA __attribute__((always_inline))
 #define CAROM_BUILTIN(name) __builtin_##name
 #endif
 
 // CAROM_ROLLED marks a cold loop over a table, which a GPU would unroll into spilled registers.
+// CAROM_GPU_UNROLL marks a loop whose length only a GPU's kernel knows as it is compiled.
 #ifdef __CUDA_ARCH__
 #define CAROM_UNROLL _Pragma("unroll")
+#define CAROM_GPU_UNROLL _Pragma("unroll")
 #define CAROM_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define CAROM_UNROLL
+#define CAROM_GPU_UNROLL
 #define CAROM_ROLLED
 #else
 #define CAROM_UNROLL _Pragma("GCC unroll 16")
+#define CAROM_GPU_UNROLL
 #define CAROM_ROLLED
 #endif
 

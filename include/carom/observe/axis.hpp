@@ -27,6 +27,11 @@ class Binner {
     return floor(clamp((value - low_) * bins_per_unit_, Real(0), Real(bins_ - 1)));
   }
 
+  CAROM_FN MaskOf<Real> covers(const Real& value) const {
+    const Real place = (value - low_) * bins_per_unit_;
+    return place >= Real(0) && place <= Real(bins_);
+  }
+
   /// The bin of a grid whose rows run along this axis.
   CAROM_FN Real operator()(const Real& value, const Real& row) const {
     return fma(row, Real(bins_), (*this)(value));

@@ -84,6 +84,7 @@ struct TransportSettings {
   u32 quarter = 0, half = 0;
   Moments samples;  ///< For each time: the squared displacement, and v(0)·v(t).
   Moments slopes;   ///< As listed in Transport::Slope.
+  Vec2<double> first, second;  ///< The lattice's vectors.
 };
 
 /// Some Gates among the run's numbers.

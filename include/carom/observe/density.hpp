@@ -7,6 +7,13 @@
 
 namespace carom::observe {
 
+/// Irrational steps fill the unit square evenly, and resonate with no periodic orbit.
+template <class Real>
+CAROM_FN Vec2<Real> next_shares(const Vec2<Real>& shares) {
+  const Vec2<Real> sum = shares + convert<Real>(Vec2<double>{0.6180339887498949, 0.41421356237309515});
+  return sum - Vec2<Real>{floor(sum.x), floor(sum.y)};
+}
+
 /// Bins the time spent at each position. One point of every leg stands for all of it, which has
 /// no bias as long as the point is uniform along the leg.
 template <class Real>
@@ -27,9 +34,7 @@ class Density {
     const Vec2<Real> point = flight.from.at(flight.from.parameter_after(shares_.x * flight.length));
     sink.add(settings_.grid.first_bin, column_(point.x, row_(point.y)),
              floor(fma(flight.length, ticks_per_length_, shares_.y * Real(1 - 0x1p-23))));
-    // Irrational steps fill the square evenly, and resonate with no periodic orbit.
-    shares_ = shares_ + convert<Real>(Vec2<double>{0.6180339887498949, 0.41421356237309515});
-    shares_ = shares_ - Vec2<Real>{floor(shares_.x), floor(shares_.y)};
+    shares_ = next_shares(shares_);
   }
 
  private:

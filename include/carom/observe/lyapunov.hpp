@@ -6,6 +6,9 @@
 
 namespace carom::observe {
 
+/// The logarithm of no area, as a diffuse wall leaves. Any number of them can be added.
+constexpr double kCollapsed = -1e100;
+
 /// Follows a perturbation across the flight: the shift of a neighbouring orbit to the left, and its
 /// turn. For mirrors this is the tangent map of Dellago, Posch and Hoover (Phys. Rev. E 53, 1485).
 /// At a random surface, the neighbour meets with the same chance.
@@ -85,8 +88,7 @@ class Lyapunov {
   }
 
  private:
-  /// The logarithm of no area, as a diffuse wall leaves. Any number of them can be added.
-  static constexpr double kCollapsed = -1e100;
+  
 
   static CAROM_FN double unscaled(double logarithm, double rescalings) {
     return fma(rescalings, log(double{kRescaling}), logarithm);

@@ -100,8 +100,9 @@ CAROM_FN void write_record(const RecordSettings& places, const billiard::Particl
     record[places.lifetime] = exit_of(member) >= 0 ? member.path / member.speed : not_a_number();
 }
 
+/// `flies_on` says that a member which has left an open table goes on as a billiard's does.
 template <class Scalar, class Sink>
-CAROM_FN void report(const Context<Scalar>& run, billiard::Particle<double>& member, Sink& sink) {
+CAROM_FN void report(const Context<Scalar>& run, billiard::Particle<double>& member, Sink& sink, bool flies_on = true) {
   const Selection& on = run.on;
   const Settings& settings = run.settings;
   const double exponent =
@@ -117,7 +118,7 @@ CAROM_FN void report(const Context<Scalar>& run, billiard::Particle<double>& mem
   if (on.chaos) count_chaos(settings.chaos, run.numbers, member, sink);
   if (on.transport) Transport<Scalar, Sink>{run, sink}.report(member);
   if (on.recurrence) Recurrence<Scalar, Sink>{run, sink}.report(member);
-  if (on.section && run.table.layout().is_open()) {
+  if (on.section && run.table.layout().is_open() && flies_on) {
     const Farewell last = Farewell::of(member);
     count_crossings(settings.section, run.numbers, last.ray, last.limit, sink);
   }

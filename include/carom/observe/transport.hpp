@@ -39,16 +39,20 @@ struct Transport {
                                               member.cell + convert<Double>(flight.cell));
       const Double alike = correlation(member, convert<Double>(there.direction));
       for_each_lane(lanes, [&](int i) CAROM_LAMBDA {
-        auto& journey = member.journey;
-        const auto index = static_cast<u32>(lane(journey.samples, i));
-        const Vec2<double> way = lane(moved, i);
-        settings.samples[index].add(sink, dot(way, way), lane(alike, i));
-        if (index == settings.quarter) set_lane(journey.at_quarter, i, way);
-        if (index == settings.half) set_lane(journey.square_at_half, i, dot(way, way));
-        set_lane(journey.samples, i, index + 1.0);
+        add_sample(member, i, lane(moved, i), lane(alike, i));
         set_lane(due, i, due_in_lane(member, i));
       });
     }
+  }
+
+  template <class Double>
+  CAROM_FN void add_sample(billiard::Particle<Double>& member, int i, const Vec2<double>& way, double alike) const {
+    auto& journey = member.journey;
+    const auto index = static_cast<u32>(lane(journey.samples, i));
+    settings.samples[index].add(sink, dot(way, way), alike);
+    if (index == settings.quarter) set_lane(journey.at_quarter, i, way);
+    if (index == settings.half) set_lane(journey.square_at_half, i, dot(way, way));
+    set_lane(journey.samples, i, index + 1.0);
   }
 
   CAROM_FN void report(const billiard::Particle<double>& member) const {
@@ -81,7 +85,9 @@ struct Transport {
   template <class Double>
   CAROM_FN Vec2<Double> displacement(const billiard::Journey<Double>& journey,
                                      const Vec2<Double>& point, const Vec2<Double>& cell) const {
-    return run.table.lattice().moved(point - journey.start.origin, journey.start_cell - cell);
+    const Vec2<Double> cells = cell - journey.start_cell;
+    return fma(cells.x, convert<Double>(settings.first),
+               fma(cells.y, convert<Double>(settings.second), point - journey.start.origin));
   }
 
   template <class Double>
