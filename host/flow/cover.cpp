@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "carom/math/series.hpp"
+#include "carom/math/series_program.hpp"
 
 namespace carom::flow {
 namespace {
@@ -39,7 +39,8 @@ std::optional<Interval> bound_on(const formula::Formula& level, const Patch& pat
 
 enum class Verdict : unsigned char { kOutside, kUndecided, kInside };
 
-Verdict judge(const std::vector<formula::Formula>& levels, const Patch& patch, const Interval& times) {
+Verdict judge(const std::vector<formula::Formula>& levels, const Patch& patch,
+              const Interval& times) {
   Verdict verdict = Verdict::kInside;
   for (const formula::Formula& level : levels) {
     const std::optional<Interval> values = bound_on(level, patch, times);
@@ -51,14 +52,16 @@ Verdict judge(const std::vector<formula::Formula>& levels, const Patch& patch, c
 
 }  // namespace
 
-std::optional<table::Box> cover(std::span<const formula::Expression> levels, const table::Box& within,
-                                const Interval& times) {
+std::optional<table::Box> cover(std::span<const formula::Expression> levels,
+                                const table::Box& within, const Interval& times) {
   std::vector<formula::Formula> formulas;
   formulas.reserve(levels.size());
   for (const formula::Expression& level : levels) formulas.push_back(level.extract());
 
   std::optional<table::Box> hull;
-  const auto include = [&hull](const Patch& patch) { hull = patch.box().with(hull.value_or(patch.box())); };
+  const auto include = [&hull](const Patch& patch) {
+    hull = patch.box().with(hull.value_or(patch.box()));
+  };
   const auto is_included = [&hull](const Patch& patch) {
     return hull && hull->with(patch.box()).area() == hull->area();
   };
@@ -68,7 +71,8 @@ std::optional<table::Box> cover(std::span<const formula::Expression> levels, con
   for (int i = 0; i < kMostHalvings && undecided.size() < kMostUndecided; ++i) {
     for (const Patch& whole : std::exchange(undecided, {})) {
       for (const Patch& patch : whole.quarters()) {
-        const Verdict verdict = is_included(patch) ? Verdict::kOutside : judge(formulas, patch, times);
+        const Verdict verdict =
+            is_included(patch) ? Verdict::kOutside : judge(formulas, patch, times);
         if (verdict == Verdict::kInside) include(patch);
         if (verdict == Verdict::kUndecided) undecided.push_back(patch);
       }
@@ -79,7 +83,8 @@ std::optional<table::Box> cover(std::span<const formula::Expression> levels, con
 }
 
 std::vector<Vec2<double>> tiles_along(formula::Expression level, const Vec2<double>& offset,
-                                      const Vec2<double>& corner, double side, int across, double margin) {
+                                      const Vec2<double>& corner, double side, int across,
+                                      double margin) {
   const formula::Formula formula = level.extract();
   std::vector<Vec2<double>> tiles{corner};
   for (int span = across / 2; span > 0; span /= 2) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "carom/math/series.hpp"
+#include "carom/math/series_program.hpp"
 
 namespace carom::flow {
 
@@ -60,10 +60,11 @@ bool Equations::keeps_energy() const {
 Expression Equations::insert(const scene::Located<formula::Formula>& formula,
                              const std::array<Expression, 2>& offset) {
   const auto [length, speed, has_offset] = units_;
-  const Expression whole = graph.insert(
-      formula, std::array{length * (graph.variable(kX) + offset[0]), length * (graph.variable(kY) + offset[1]),
-                          length / speed * graph.variable(kTime), speed * graph.variable(kVx),
-                          speed * graph.variable(kVy)});
+  const Expression whole =
+      graph.insert(formula, std::array{length * (graph.variable(kX) + offset[0]),
+                                       length * (graph.variable(kY) + offset[1]),
+                                       length / speed * graph.variable(kTime),
+                                       speed * graph.variable(kVx), speed * graph.variable(kVy)});
   for (const std::size_t part : formula::parts_of({&whole, 1})) {
     if (!std::isfinite(graph.nodes()[part].number))
       throw InputError(formula.where, "a part of this formula is infinite or not a number");

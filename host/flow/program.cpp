@@ -13,17 +13,23 @@ using formula::Expansion;
 using formula::Expression;
 using namespace series;
 
-constexpr int kLeastOrder = 6;
+constexpr int kLeastOrder = 5;
 
 /// A step costs about order², and goes tolerance^(1/order) of the way to the nearest singularity.
+/// The order is odd, as the first term left out then changes the energy ten times less.
 int order_for(double tolerance) {
-  return std::clamp(static_cast<int>(std::lround(-std::log(tolerance) / 2)), kLeastOrder, kMostOrder);
+  return std::clamp(2 * static_cast<int>(std::lround(-std::log(tolerance) / 4)) - 1, kLeastOrder,
+                    kMostOrder);
 }
 
 class Assembler {
  public:
   Assembler(Equations& equations, const Wishes& wishes, Model& model, Dynamics& dynamics)
-      : equations_(equations), graph_(equations.graph), wishes_(wishes), model_(model), dynamics_(dynamics),
+      : equations_(equations),
+        graph_(equations.graph),
+        wishes_(wishes),
+        model_(model),
+        dynamics_(dynamics),
         rates_(equations.acceleration.begin(), equations.acceleration.end()) {}
 
   void assemble() {
@@ -79,7 +85,8 @@ class Assembler {
   void watch(Watching kind, Expression f, std::vector<Expression> probed = {},
              std::optional<Expression> value = {}) {
     const Expansion::Scaled terms = expansion_.series_of(f);
-    watched_.push_back({{kind, terms.series}, f, value.value_or(f), terms.scale, std::move(probed)});
+    watched_.push_back(
+        {{kind, terms.series}, f, value.value_or(f), terms.scale, std::move(probed)});
   }
 
   /// A few times what rounding its variables does to a formula.
@@ -95,7 +102,8 @@ class Assembler {
   void watch_breaks() {
     std::set<std::pair<const void*, Expression>> done;
     const auto next_of = [&done](const std::set<Expression>& all) -> std::optional<Expression> {
-      const auto next = std::ranges::find_if(all, [&](Expression f) { return done.insert({&all, f}).second; });
+      const auto next =
+          std::ranges::find_if(all, [&](Expression f) { return done.insert({&all, f}).second; });
       return next == all.end() ? std::nullopt : std::optional(*next);
     };
     for (;;) {
@@ -103,7 +111,8 @@ class Assembler {
         // The step ends just beyond, where the next finds the other branch.
         const Expression depth = -call(Operation::kAbs, *f);
         watch(Watching::kKink, depth,
-              wishes_.is_perturbed ? std::vector{perturbed(call(Operation::kAbs, *f))} : std::vector<Expression>{},
+              wishes_.is_perturbed ? std::vector{perturbed(call(Operation::kAbs, *f))}
+                                   : std::vector<Expression>{},
               depth - noise_of(*f));
       } else if (const auto root = next_of(expansion_.roots)) {
         watch(Watching::kKink, -*root);
@@ -120,10 +129,15 @@ class Assembler {
   void choose_order() {
     const int order = order_for(dynamics_.tolerance);
     const int of_position = equations_.is_force_free() ? 1 : 2;
-    const auto degree_of = [&](Expression f) { return formula::degree_of(f, of_position).value_or(kTerms); };
+    const auto degree_of = [&](Expression f) {
+      return formula::degree_of(f, of_position).value_or(kTerms);
+    };
     int highest = 2;
-    for (const Watched& watched : watched_) highest = std::max(highest, degree_of(watched.followed));
-    dynamics_.is_exact = highest <= order && std::ranges::all_of(rates_, [&](Expression rate) { return degree_of(rate) == 0; });
+    for (const Watched& watched : watched_)
+      highest = std::max(highest, degree_of(watched.followed));
+    dynamics_.is_exact = highest <= order && std::ranges::all_of(rates_, [&](Expression rate) {
+                           return degree_of(rate) == 0;
+                         });
     dynamics_.listing.order = static_cast<u32>(dynamics_.is_exact ? highest : order);
     dynamics_.decay = std::pow(dynamics_.tolerance, 1.0 / (order + 1));
   }
@@ -134,14 +148,16 @@ class Assembler {
     for (const Expansion::Row& row : expansion_.rows()) {
       for (const auto& [atom, weight] : row.form) wanted.push_back(weight);
     }
-    for (const Watched& watched : watched_) wanted.insert(wanted.end(), {watched.value, watched.scale});
+    for (const Watched& watched : watched_)
+      wanted.insert(wanted.end(), {watched.value, watched.scale});
     const formula::Steps steps(wanted, numbers_);
 
     Listing& listing = dynamics_.listing;
     listing.coordinates = static_cast<u32>(rates_.size());
     for (u32 i = 0; i < rates_.size(); ++i) listing.accelerations[i] = steps.value_of(rates_[i]);
     listing.series = expansion_.series_count();
-    listing.reads_time = std::ranges::any_of(wanted, [](Expression f) { return depends_on(f, kTime); }) ? 1 : 0;
+    listing.reads_time =
+        std::ranges::any_of(wanted, [](Expression f) { return depends_on(f, kTime); }) ? 1 : 0;
     listing.steps = model_.place_list(steps.steps);
     place_recurrences(steps);
 
@@ -161,8 +177,11 @@ class Assembler {
     for (const auto& [to, form] : expansion_.rows()) {
       for (const auto& [atom, weight] : form) {
         const bool is_tail = atom.kind != Expansion::Atom::kSeries;
-        terms.push_back({steps.value_of(weight), is_tail ? 1U : 0U, is_tail ? tail_of(atom) : atom.a * kTerms, kGoesOn});
+        terms.push_back({steps.value_of(weight), is_tail ? 1U : 0U,
+                         is_tail ? tail_of(atom) : atom.a * kTerms, kGoesOn});
       }
+      // Tails are known first, so a sum that begins with them waits the least.
+      std::ranges::stable_partition(std::span(terms).last(form.size()), &Term::is_tail);
       if (form.empty()) terms.push_back({steps.value_of(graph_.number(0)), 0, kX});
       terms.back().to = to;
     }
@@ -178,7 +197,8 @@ class Assembler {
     const auto [entry, is_new] = tail_places_.try_emplace(atom, count);
     if (is_new) {
       const Convolution plain = atom.a == atom.b ? kSquare : kProduct;
-      tails_.push_back({atom.kind == Atom::kChainSum ? kChain : plain, atom.a * kTerms, atom.b * kTerms, count});
+      tails_.push_back(
+          {atom.kind == Atom::kChainSum ? kChain : plain, atom.a * kTerms, atom.b * kTerms, count});
       count += atom.kind == Atom::kChainSum ? 2 : 1;
     }
     return entry->second + weighed;
@@ -187,7 +207,8 @@ class Assembler {
   Routine routine_for(std::span<const Expression> outputs) {
     const formula::Steps steps(outputs, numbers_);
     std::vector<u32> places(outputs.size());
-    std::ranges::transform(outputs, places.begin(), [&](Expression f) { return steps.value_of(f); });
+    std::ranges::transform(outputs, places.begin(),
+                           [&](Expression f) { return steps.value_of(f); });
     dynamics_.probe_values = std::max(dynamics_.probe_values, static_cast<u32>(steps.steps.size()));
     return {model_.place_list(steps.steps), model_.place_list(places).at};
   }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "carom/math/random.hpp"
-#include "carom/math/series.hpp"
+#include "carom/math/series_program.hpp"
 #include "host/flow/cover.hpp"
 
 namespace carom::flow {
@@ -47,9 +47,10 @@ class Surveyor {
     if (box && !is_bounded(*box) && around_faces) box = region(scene_.energy, {}, around_faces);
     if (!box) refuse_no_room(scene_);
     if (!is_bounded(*box)) {
-      throw InputError({scene_.name},
-                       "starts cannot be drawn, as no bounds to the table were found; give `bounds` "
-                       "under [table], an `energy` with a potential, or --start");
+      throw InputError(
+          {scene_.name},
+          "starts cannot be drawn, as no bounds to the table were found; give `bounds` "
+          "under [table], an `energy` with a potential, or --start");
     }
     return *box;
   }
@@ -65,8 +66,9 @@ class Surveyor {
     for (const Expression& level : levels_) levels.push_back(level.extract());
     for (int i = 0; i < kMostDraws && samples_.size() < kSamples; ++i) {
       const Vec2<double> unit = uniform_pair<double>(0, i, Purpose::kPosition, 0);
-      const Variables point{static_cast<double>(std::lerp(box.low.x, box.high.x, table::Exact{unit.x})),
-                            static_cast<double>(std::lerp(box.low.y, box.high.y, table::Exact{unit.y}))};
+      const Variables point{
+          static_cast<double>(std::lerp(box.low.x, box.high.x, table::Exact{unit.x})),
+          static_cast<double>(std::lerp(box.low.y, box.high.y, table::Exact{unit.y}))};
       if (std::ranges::all_of(levels, [&](const auto& f) { return evaluate(f, point) < 0; }))
         launch(point);
     }
@@ -95,7 +97,8 @@ class Surveyor {
   }
 
   double typical_speed(double size) const {
-    const std::array force{equations.acceleration[0].extract(), equations.acceleration[1].extract()};
+    const std::array force{equations.acceleration[0].extract(),
+                           equations.acceleration[1].extract()};
     std::vector<double> pulls{0};
     for (const Variables& start : samples_) {
       const double pull = std::hypot(evaluate(force[0], start), evaluate(force[1], start));
@@ -107,16 +110,19 @@ class Surveyor {
   }
 
   std::optional<double> highest_energy() const {
-    const bool is_known = equations.never_gains() && !equations.potential.constant() && !samples_.empty();
+    const bool is_known =
+        equations.never_gains() && !equations.potential.constant() && !samples_.empty();
     return is_known ? std::optional(highest_) : std::nullopt;
   }
 
-   Equations equations;
+  Equations equations;
   std::optional<Box> around_faces;
 
  private:
   void launch(Variables start) {
-    start[series::kVx] = scene_.energy ? std::sqrt(2 * (*scene_.energy - evaluate(potential_, start))) : scene_.speed;
+    start[series::kVx] = scene_.energy
+                             ? std::sqrt(2 * (*scene_.energy - evaluate(potential_, start)))
+                             : scene_.speed;
     note(start);
   }
 
@@ -140,8 +146,10 @@ class Surveyor {
 }  // namespace
 
 void refuse_no_room(const scene::Description& scene) {
-  throw InputError({scene.name}, std::string("there is no room, or next to none, for starts: particles live where every f is below 0") +
-                                     (scene.energy ? ", and where the potential is below `energy`" : ""));
+  throw InputError({scene.name},
+                   std::string("there is no room, or next to none, for starts: particles live "
+                               "where every f is below 0") +
+                       (scene.energy ? ", and where the potential is below `energy`" : ""));
 }
 
 Survey::Survey(const scene::Description& scene, const table::Geometry& table,

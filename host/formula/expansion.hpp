@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "carom/math/series.hpp"
+#include "carom/math/series_program.hpp"
 #include "host/formula/graph.hpp"
 
 namespace carom::formula {

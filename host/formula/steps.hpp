@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/math/series.hpp"
+#include "carom/math/series_program.hpp"
 #include "host/formula/graph.hpp"
 
 namespace carom::formula {

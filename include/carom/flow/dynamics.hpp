@@ -2,7 +2,7 @@
 
 #include "carom/billiard/layout.hpp"
 #include "carom/ensemble/totals.hpp"
-#include "carom/math/series.hpp"
+#include "carom/math/series_program.hpp"
 #include "carom/observe/context.hpp"
 
 // What the host tells the integrator. Lengths and speeds are in powers of two that make both about

@@ -136,7 +136,7 @@ namespace detail {
 CAROM_CALLED void run_steps(series::List steps, const u32* lists, const double* numbers,
                             const double* variables, double* values) {
   steps.for_each<series::Step>(lists, [&](const series::Step& step, u32 i) CAROM_LAMBDA {
-    values[i] = series::value_of(step, numbers, variables, values);
+    series::take(step, numbers, variables, values, i);
   });
 }
 

@@ -1,88 +1,10 @@
 #pragma once
 
-#include "carom/math/tape.hpp"
+#include "carom/math/series_program.hpp"
 
-// Taylor series of a motion x″ = a(x, x′, t), and of formulas along it.
-//
-// From order 1 on, a formula's term is linear in its operands' terms of that order. The rest is a
-// few "tails": convolutions of lower orders. So a program has steps, which give all values and
-// weights once, and then, for each order, tails and weighted sums. No function needs a recurrence
-// of its own: the compiler derives each from the function's derivative.
+// The recurrences that a program of series runs on: for a GPU, for packs and for the reference.
 
 namespace carom::series {
-
-constexpr int kMostOrder = 20;
-/// The room for one series. Positions run two orders ahead of the formulas.
-constexpr int kTerms = kMostOrder + 3;
-
-/// Four coordinates, of which the last two are a perturbation; their rates; and the time. Each has
-/// the series of its number. The offset unfolds a position, and is constant within a step.
-enum Variable : unsigned char {
-  kX,
-  kY,
-  kShiftX,
-  kShiftY,
-  kVx,
-  kVy,
-  kShiftVx,
-  kShiftVy,
-  kTime,
-  kOffsetX,
-  kOffsetY,
-  kVariables,
-};
-
-/// A value, from earlier ones. For a number or a variable, `a` is its index.
-struct Step {
-  u32 operation, a, b;
-};
-
-/// The index of the number 1, which a compiler can then fold away.
-constexpr u32 kOne = ~u32{0};
-
-enum Convolution : unsigned char {
-  kProduct,  ///< Σ a[j]·b[k − j], for j from 1 to k − 1.
-  kSquare,   ///< The same, where b is a.
-  kChain,    ///< The same and, in the next place, that sum with the weights j/k.
-};
-
-struct Tail {
-  u32 kind;
-  u32 a, b;  ///< Places among the terms.
-  u32 to;    ///< A place among the tails.
-};
-
-/// A summand: a value times a tail, or times a series' term of the present order.
-struct Term {
-  u32 weight;
-  u32 is_tail, from;
-  u32 to;  ///< The place that takes the sum so far, or kGoesOn.
-};
-constexpr u32 kGoesOn = ~u32{0};
-
-/// Records among a program's words.
-struct List {
-  u32 at = 0, count = 0;
-
-  template <class Record, class Visit>
-  CAROM_FN void for_each(const u32* code, Visit visit) const {
-    const auto* records = reinterpret_cast<const Record*>(code + at);
-    CAROM_ROLLED
-    for (u32 i = 0, end = count; i < end; ++i) visit(records[i], i);
-  }
-};
-
-struct Outline {
-  u32 order = 0;
-  u32 coordinates = 2;
-  u32 accelerations[4]{};  ///< Their values.
-  u32 series = 0, tails = 0;
-  u32 reads_time = 0;
-};
-
-struct Listing : Outline {
-  List steps, convolutions, terms;
-};
 
 /// A program that is read as it runs. A GPU's kernel has one of the same members written out.
 struct Listed {
@@ -114,12 +36,24 @@ struct Room {
 };
 
 template <class Real>
-CAROM_FN Real value_of(const Step& step, const double* numbers, const Real* variables,
-                       const Real* values) {
+CAROM_FN void take(const Step& step, const double* numbers, const Real* variables, Real* values,
+                   u32 index) {
   const auto operation = static_cast<Operation>(step.operation);
-  if (operation == Operation::kNumber) return Real(step.a == kOne ? 1 : numbers[step.a]);
-  if (operation == Operation::kVariable) return variables[step.a];
-  return apply(operation, values[step.a], values[step.b]);
+  // The commonest come first, each with a store of its own: packs that meet again pass through
+  // memory.
+  if (operation == Operation::kMultiply) {
+    values[index] = values[step.a] * values[step.b];
+  } else if (operation == Operation::kAdd) {
+    values[index] = values[step.a] + values[step.b];
+  } else if (operation == Operation::kNumber) {
+    values[index] = Real(step.a == kOne ? 1 : numbers[step.a]);
+  } else if (operation == Operation::kNegate) {
+    values[index] = -values[step.a];
+  } else if (operation == Operation::kVariable) {
+    values[index] = variables[step.a];
+  } else {
+    values[index] = apply(operation, values[step.a], values[step.b]);
+  }
 }
 
 template <class Real>
@@ -180,9 +114,8 @@ template <class Program, class Real>
 CAROM_FN void expand(const Program& program, const double* numbers, const Real* variables,
                      const Real& unit, const Room<Real> room) {
   const Outline outline = program.outline();
-  program.steps([&](const Step& step, u32 i) CAROM_LAMBDA {
-    room.values[i] = value_of(step, numbers, variables, room.values);
-  });
+  program.steps([&](const Step& step, u32 i)
+                    CAROM_LAMBDA { take(step, numbers, variables, room.values, i); });
   begin(outline, variables, unit, room);
   CAROM_GPU_UNROLL
   for (int order = 1; order <= static_cast<int>(outline.order); ++order) {
