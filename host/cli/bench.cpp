@@ -10,6 +10,7 @@
 
 #include "carom/math/random.hpp"
 #include "host/cli/commands.hpp"
+#include "host/scene/description.hpp"
 
 // Times library calls, from the compiled table to the result, beside the textbook kernel.
 
@@ -24,6 +25,8 @@ struct Workload {
   std::vector<std::pair<std::string, std::string>> options;
   Result (*command)(const Scene&, const Options&) = run;
   std::function<std::string()> text;  ///< Of the scene, if it is not built in.
+  bool counts_orbits =
+      false;  ///< In place of collisions, which say little of the work under a force.
 };
 
 std::string in_field(const std::string& scene) {
@@ -80,8 +83,20 @@ void add_peer_tables(std::vector<Workload>& all) {
 
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
-  for (const BuiltinScene& scene : builtin_scenes())
-    all.push_back({std::string(scene.name), std::string(scene.name)});
+  for (const BuiltinScene& scene : builtin_scenes()) {
+    const bool is_flow = scene::describe(Scene::load(std::string(scene.name))).is_flow();
+    all.push_back({.name = fmt::format("{}{}", scene.name, is_flow ? " orbits" : ""),
+                   .scene = std::string(scene.name),
+                   .counts_orbits = is_flow});
+  }
+  all.push_back(
+      {"two-centres lyapunov orbits", "two-centres", {{"observe", "lyapunov"}}, run, {}, true});
+  all.push_back({"sinai under gravity orbits",
+                 "",
+                 {{"time", "100"}},
+                 run,
+                 [] { return Scene::load("sinai").text() + "[particle]\npotential = 'y'\n"; },
+                 true});
   add_peer_tables(all);
   for (const std::string observer : {"density", "flight-times", "recurrence"})
     all.push_back({"stadium " + observer, "stadium", {{"observe", observer}}});
@@ -154,7 +169,7 @@ std::map<std::string, double> baseline_rates(const std::string& program, Precisi
   return rates;
 }
 
-/// Collisions a second: the best of three runs, of a size that makes start-up small.
+/// Collisions or orbits a second: the best of three runs, of a size that makes start-up small.
 double rate_of(const Workload& workload, Options options) {
   const double seconds = options.device == Device::kGpu ? 0.5 : 0.15;
   for (const auto& [name, text] : workload.options) options.set(name, text, {"bench"});
@@ -168,7 +183,9 @@ double rate_of(const Workload& workload, Options options) {
     result.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     if (!result.succeeded()) throw std::runtime_error("members were lost in " + workload.name);
-    best = std::max(best, static_cast<double>(result.counts.collisions) / result.seconds);
+    best = std::max(best, static_cast<double>(workload.counts_orbits ? result.counts.members
+                                                                     : result.counts.collisions) /
+                              result.seconds);
     if (result.seconds < seconds) {
       *options.members *= result.seconds < seconds / 4 ? 4 : 2;
     } else {
@@ -182,15 +199,16 @@ class RateTable {
  public:
   explicit RateTable(bool as_json) : as_json_(as_json) {
     if (!as_json_)
-      std::cout << fmt::format(kRow, "back end", "workload", "collisions/s", "textbook", "ratio");
+      std::cout << fmt::format(kRow, "back end", "workload", "a second", "textbook", "ratio");
   }
 
   void add(const Target& target, const std::string& workload, double rate,
            std::optional<double> baseline) {
-    rows_.push_back({{"back_end", target.name},
-                     {"workload", workload},
-                     {"collisions_per_second", rate},
-                     {"textbook", baseline ? Json(*baseline) : Json()}});
+    rows_.push_back(
+        {{"back_end", target.name},
+         {"workload", workload},
+         {workload.ends_with("orbits") ? "orbits_per_second" : "collisions_per_second", rate},
+         {"textbook", baseline ? Json(*baseline) : Json()}});
     if (as_json_) return;
     std::cout << fmt::format(kRow, target.name, workload, fmt::format("{:.2e}", rate),
                              baseline ? fmt::format("{:.2e}", *baseline) : "",
@@ -213,7 +231,8 @@ class RateTable {
 int bench_command(const Arguments& arguments) {
   std::vector<Workload> chosen = workloads();
   std::erase_if(chosen, [&](const Workload& w) {
-    return w.name.find(arguments.operand) == std::string::npos;
+    return w.name.find(arguments.operand) == std::string::npos ||
+           (w.counts_orbits && arguments.options.precision == Precision::kF32);
   });
   if (chosen.empty())
     throw InputError(fmt::format("no workload has '{}' in its name", arguments.operand));

@@ -43,7 +43,9 @@ void refuse_what_has_no_place(const Job& job) {
   if (job.scene.obstacles.empty() && !job.options.time)
     throw InputError({job.scene.name}, "there are no walls to collide with; give --time");
   if (!job.scene.openings.empty() && job.geometry.faces.empty())
-    throw InputError(job.scene.openings.front().where, "an implicit wall has no arc length; for a door, add another with surface = \"door\"");
+    throw InputError(
+        job.scene.openings.front().where,
+        "an implicit wall has no arc length; for a door, add another with surface = \"door\"");
 }
 
 /// The scene's own origin is kept if it is near, since forces often have their centre there.
@@ -60,8 +62,9 @@ Box to_table(const table::Frame& frame, const Box& box) {
 }
 
 void set_bare_lattice(const scene::Basis& basis, table::Geometry& geometry) {
-  const table::Cell cell = table::Cell::reduced(table::exact(basis.first), table::exact(basis.second),
-                                                table::exact(basis.first + basis.second) / 2.0L);
+  const table::Cell cell =
+      table::Cell::reduced(table::exact(basis.first), table::exact(basis.second),
+                           table::exact(basis.first + basis.second) / 2.0L);
   geometry.frame = frame_around(cell.bounds());
   const Exact unit = geometry.frame.unit;
   geometry.cell = {geometry.frame.to_table(cell.corner), cell.first / unit, cell.second / unit};
@@ -71,7 +74,8 @@ void set_bare_lattice(const scene::Basis& basis, table::Geometry& geometry) {
 
 void set_lattice(const table::Cell& cell, bool has_walls, flow::Dynamics& dynamics) {
   dynamics.is_periodic = true;
-  dynamics.lattice = {convert<double>(cell.corner), convert<double>(cell.first), convert<double>(cell.second),
+  dynamics.lattice = {convert<double>(cell.corner), convert<double>(cell.first),
+                      convert<double>(cell.second),
                       convert<double>(-left_of(cell.second) / cell.area()),
                       convert<double>(left_of(cell.first) / cell.area())};
   // A longer stride needs more images of the walls.
@@ -84,31 +88,41 @@ void repeat_walls(const Job& job, const flow::Dynamics& dynamics, flow::Equation
   const table::Cell& cell = job.geometry.cell.value();
   for (const flow::Equations::Wall& wall : std::exchange(equations.walls, {})) {
     const formula::Expression solid = -equations.image_of(wall, dynamics.origin, {}).level;
-    const std::optional<Box> box = flow::cover({&solid, 1}, flow::kEverywhere, {0, HUGE_VAL});
-    if (!box || !flow::is_bounded(*box)) {
+    const std::optional<Box> first = flow::cover({&solid, 1}, flow::kEverywhere, {});
+    const std::optional<Box> box = flow::cover(
+        {&solid, 1}, flow::kEverywhere, {0, job.options.time.value_or(HUGE_VAL) / job.time_unit()});
+    if (!box || (first && !flow::is_bounded(*first))) {
       equations.walls.push_back(wall);
       continue;
     }
     const Box target = cell.bounds().widened(dynamics.stride);
-    if (cell.range_of(target.widened(box->size())).area() > 4 * kMostWalls) throw formula::TooLarge();
+    if (cell.range_of(target.widened(box->size() / 2)).area() > 4 * kMostWalls) {
+      throw InputError(job.scene.place_of(wall.obstacle),
+                       "in the course of the run this wall spans too many cells to be repeated; "
+                       "give a shorter --time, or write it as a periodic formula");
+    }
     cell.for_each_step(*box, target, [&](const Point& steps) {
-      equations.walls.push_back(equations.image_of(wall, dynamics.origin, convert<double>(cell.offset(steps))));
+      equations.walls.push_back(
+          equations.image_of(wall, dynamics.origin, convert<double>(cell.offset(steps))));
     });
   }
 }
 
-/// On the boundary map, each implicit wall follows the ordinary ones with the angle about its centre.
+/// On the boundary map, each implicit wall follows the ordinary ones with the angle about its
+/// centre.
 flow::Surface surface_of(const Job& job, const flow::Equations::Wall& wall) {
   const scene::Description& scene = job.scene;
   const auto is_implicit = [](const scene::Obstacle& obstacle) { return obstacle.is_implicit(); };
-  const auto before = std::ranges::count_if(std::span(scene.obstacles).first(wall.obstacle), is_implicit);
+  const auto before =
+      std::ranges::count_if(std::span(scene.obstacles).first(wall.obstacle), is_implicit);
   const scene::Surface& surface = scene.surface_of(wall.obstacle);
   const Point center = job.geometry.frame.to_table(
       table::exact(std::get<scene::Implicit>(scene.obstacles[wall.obstacle].shape).center));
   return {static_cast<double>(wall.obstacle),
           static_cast<double>(surface.door),
           scene.restitution_of(surface),
-          job.model.settings.starts.perimeter + 2 * kPi * static_cast<double>(before) / job.length_unit(),
+          job.model.settings.starts.perimeter +
+              2 * kPi * static_cast<double>(before) / job.length_unit(),
           1 / job.length_unit(),
           convert<double>(center) + wall.shift};
 }
@@ -116,22 +130,26 @@ flow::Surface surface_of(const Job& job, const flow::Equations::Wall& wall) {
 formula::Expression horizon_of(const Job& job, flow::Equations& equations) {
   const Box& bounds = job.geometry.bounds;
   const bool is_meant = job.scene.bounds || (equations.is_force_free() && equations.walls.empty());
-  Exact radius = is_meant ? table::distance(bounds.low, bounds.high) / 2 : kDefaultHorizon * bounds.size();
+  Exact radius =
+      is_meant ? table::distance(bounds.low, bounds.high) / 2 : kDefaultHorizon * bounds.size();
   for (const billiard::GivenStart& start : job.model.starts)
     radius = max(radius, table::distance(table::exact(start.ray.origin), bounds.middle()));
   const Vec2<double> middle = convert<double>(bounds.middle());
-  return static_cast<double>(-radius * radius) + (pow(-middle.x + equations.graph.variable(series::kX), 2) +
-                                                  pow(-middle.y + equations.graph.variable(series::kY), 2));
+  return static_cast<double>(-radius * radius) +
+         (pow(-middle.x + equations.graph.variable(series::kX), 2) +
+          pow(-middle.y + equations.graph.variable(series::kY), 2));
 }
 
 template <class Work>
 void within_limits(const Job& job, Work work) try {
   work();
 } catch (const formula::TooLarge&) {
-  throw InputError({job.scene.name},
-                   fmt::format("the formulas are too large: with their derivatives and images, the limits are {} "
-                               "distinct parts, {} series and {} implicit walls",
-                               formula::kMaxParts, flow::kMaxSeries, kMostWalls));
+  throw InputError(
+      {job.scene.name},
+      fmt::format(
+          "the formulas are too large: with their derivatives and images, the limits are {} "
+          "distinct parts, {} series and {} implicit walls",
+          formula::kMaxParts, flow::kMaxSeries, kMostWalls));
 }
 
 void set_extent(Job& job, const flow::Survey& survey) {
@@ -140,10 +158,12 @@ void set_extent(Job& job, const flow::Survey& survey) {
   if (geometry.faces.empty()) geometry.frame = frame_around(survey.bounds);
   geometry.bounds = to_table(geometry.frame, survey.bounds);
   // A force may well bring a member back, unless the user takes the scene for open.
-  const bool is_open = !survey.is_confined && (survey.is_force_free || job.observes(Observer::kEscape));
+  const bool is_open =
+      !survey.is_closed && (survey.is_force_free || job.observes(Observer::kEscape));
   geometry.surroundings = is_open ? table::Surroundings::kOpen : table::Surroundings::kSolid;
   const Box drawn = to_table(geometry.frame, survey.drawn);
-  job.set_drawn_region({drawn.low, {drawn.high.x - drawn.low.x, 0}, {0, drawn.high.y - drawn.low.y}});
+  job.set_drawn_region(
+      {drawn.low, {drawn.high.x - drawn.low.x, 0}, {0, drawn.high.y - drawn.low.y}});
 }
 
 }  // namespace
@@ -156,7 +176,9 @@ void lay_out_flow(Job& job) {
   job.given = choose_starts(job);
 
   within_limits(job, [&] {
-    const flow::Survey survey(job.scene, geometry, job.given.numbers, job.model.structure.starts == StartKind::kPoint);
+    const flow::Survey survey(job.scene, geometry, job.given.numbers,
+                              job.model.structure.starts == StartKind::kPoint,
+                              job.options.time.value_or(HUGE_VAL));
     set_extent(job, survey);
     job.slowest_speed = job.fastest_speed = std::exp2(std::round(std::log2(survey.speed)));
     for (std::size_t i = 0; i < job.scene.obstacles.size(); ++i) {
@@ -189,7 +211,8 @@ void compile_flow(Job& job) {
 
     flow::Wishes wishes{job.observes(Observer::kLyapunov) || model.structure.observers.chaos};
     if (geometry.is_open()) wishes.horizon = horizon_of(job, equations);
-    for (const flow::Equations::Wall& wall : equations.walls) wishes.surfaces.push_back(surface_of(job, wall));
+    for (const flow::Equations::Wall& wall : equations.walls)
+      wishes.surfaces.push_back(surface_of(job, wall));
     flow::place_program(equations, wishes, model, dynamics);
     model.dynamics = dynamics;
     job.keeps_energy = equations.keeps_energy();

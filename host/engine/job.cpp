@@ -34,6 +34,7 @@ Options over(Options given, const Options& scene) {
     given.observe = scene.observe.value_or(std::set<Observer>{});
     if (scene.section) given.observe->insert(Observer::kSection);
     if (scene.region) given.observe->insert(Observer::kRecurrence);
+    if (given.collisions) given.observe->erase(Observer::kEnergy);  // It needs a run in time.
   }
   if (given.section) given.observe->insert(Observer::kSection);
   if (given.region) given.observe->insert(Observer::kRecurrence);
@@ -113,7 +114,10 @@ int burst_length(const Job& job) {
 /// Displacements are compared at equal times, so a length in collisions becomes one in time.
 void run_for_a_time(Job& job) {
   Options& options = job.options;
-  const double free_time = (job.model.dynamics ? job.free_path() : static_cast<double>(job.geometry.drawn.mean_free_path())) * job.length_unit() / job.fastest_speed;
+  const double free_time =
+      (job.model.dynamics ? job.free_path()
+                          : static_cast<double>(job.geometry.drawn.mean_free_path())) *
+      job.length_unit() / job.fastest_speed;
   options.time = static_cast<double>(std::exchange(options.collisions, {}).value()) * free_time;
 }
 
@@ -122,8 +126,9 @@ void run_for_a_time(Job& job) {
 Job::Job(const Scene& source, const Options& asked)
     : scene(scene::describe(source)),
       options(over(asked, scene.defaults)),
-      geometry(scene, options.precision == Precision::kF32 && !scene.is_flow() ? billiard::kSkin<float>
-                                                           : billiard::kSkin<double>) {
+      geometry(scene, options.precision == Precision::kF32 && !scene.is_flow()
+                          ? billiard::kSkin<float>
+                          : billiard::kSkin<double>) {
   if (!geometry.faces.empty()) compile(table::Search::kFastest);
 
   has_default_starts = !options.starts;
@@ -131,7 +136,8 @@ Job::Job(const Scene& source, const Options& asked)
   if (scene.is_flow()) {
     lay_out_flow(*this);
   } else if (options.tolerance) {
-    throw InputError({"--tolerance"}, "this scene has no force and no implicit wall, so its flights are exact");
+    throw InputError({"--tolerance"},
+                     "this scene has no force and no implicit wall, so its flights are exact");
   }
   arrange();
 }
@@ -142,7 +148,9 @@ void Job::arrange() {
     compile_flow(*this);
   } else {
     // Each kind of run starts from the measure that it preserves.
-    if (!options.starts) options.starts = preserves_boundary_measure() ? Starts{BoundaryStarts{}} : Starts{UniformStarts{}};
+    if (!options.starts)
+      options.starts =
+          preserves_boundary_measure() ? Starts{BoundaryStarts{}} : Starts{UniformStarts{}};
     set_starts(*this);
     set_field(*this);
   }
@@ -195,8 +203,9 @@ double Job::free_path() const {
 double Job::collisions_to_escape() const {
   constexpr double kInAnOpenTable = 100;
   if (!has_way_out()) return HUGE_VAL;
-  return geometry.is_open() || model.dynamics ? kInAnOpenTable
-                            : static_cast<double>(geometry.sealed.perimeter / geometry.door_length);
+  return geometry.is_open() || model.dynamics
+             ? kInAnOpenTable
+             : static_cast<double>(geometry.sealed.perimeter / geometry.door_length);
 }
 
 double Job::expected_collisions() const {

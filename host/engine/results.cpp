@@ -11,18 +11,25 @@ constexpr std::size_t kMostPointsWarnedOf = 3;
 
 void add(MemberCounts& sum, const MemberCounts& more) {
   using Counts = MemberCounts;
-  for (const auto field :
-       {&Counts::members, &Counts::collisions, &Counts::completed, &Counts::escaped,
-        &Counts::capped, &Counts::pinned, &Counts::lost, &Counts::frozen, &Counts::corners, &Counts::settled, &Counts::singular})
+  for (const auto field : {&Counts::members, &Counts::collisions, &Counts::completed,
+                           &Counts::escaped, &Counts::capped, &Counts::pinned, &Counts::lost,
+                           &Counts::frozen, &Counts::corners, &Counts::settled, &Counts::singular})
     sum.*field += more.*field;
 }
 
 void warn_of_flow(const Counts& counts, std::vector<std::string>& warnings) {
   for (const auto& [fate, what] :
-       {std::pair{Fate::kSingular, "fell into a singularity, or came where a formula has no finite value; they count as singular, and are left out of the estimates"},
-        {Fate::kSettled, "stopped bouncing, to rest or slide on a wall; they count as settled, and end there with the energy that they had"},
-        {Fate::kEndless, "took 32768 steps without a collision; they count as capped and are left out of the estimates, and --time would follow them further"}}) {
-    if (counts[fate] != 0) warnings.push_back(fmt::format("{} of the members {}", counts[fate], what));
+       {std::pair{Fate::kSingular,
+                  "fell into a singularity, were crushed, or came where a formula jumps or has no "
+                  "finite value; they count as singular, and are left out of the estimates"},
+        {Fate::kSettled,
+         "came to rest, or to slide on a wall; they count as settled, and end there with the "
+         "energy that they had"},
+        {Fate::kEndless,
+         "took 32768 steps without a collision; they count as capped and are left out of the "
+         "estimates, and --time would follow them further"}}) {
+    if (counts[fate] != 0)
+      warnings.push_back(fmt::format("{} of the members {}", counts[fate], what));
   }
 }
 
@@ -45,7 +52,9 @@ Result result_of(const Job& job, const Counts& counts) {
                    .pinned = counts[Fate::kPinned],
                    .lost = counts[Fate::kLost],
                    .frozen = counts[Fate::kFrozen],
-                   .corners = counts.corners, .settled = counts[Fate::kSettled], .singular = counts[Fate::kSingular]};
+                   .corners = counts.corners,
+                   .settled = counts[Fate::kSettled],
+                   .singular = counts[Fate::kSingular]};
   result.digest = fmt::format("{:016x}", counts.digest);
   if (const u64 failed = counts.failed(); failed != 0) {
     result.warnings.push_back(
@@ -59,7 +68,8 @@ Result result_of(const Job& job, const Counts& counts) {
                     "give --collisions to allow more",
                     counts[Fate::kCapped], job.model.settings.max_collisions));
   }
-  if (const auto bias = static_cast<double>(job.geometry.sealing_bias()); bias > 1e-3 && !job.model.dynamics) {
+  if (const auto bias = static_cast<double>(job.geometry.sealing_bias());
+      bias > 1e-3 && !job.model.dynamics) {
     result.warnings.push_back(
         fmt::format("gaps too narrow for this precision were closed, which lengthens the mean free "
                     "time by {:.2g}%",

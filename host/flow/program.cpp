@@ -18,7 +18,7 @@ constexpr int kLeastOrder = 5;
 /// A step costs about order², and goes tolerance^(1/order) of the way to the nearest singularity.
 /// The order is odd, as the first term left out then changes the energy ten times less.
 int order_for(double tolerance) {
-  return std::clamp(2 * static_cast<int>(std::lround(-std::log(tolerance) / 4)) - 1, kLeastOrder,
+  return std::clamp(2 * static_cast<int>(std::lround(-std::log(tolerance) / 4)) + 1, kLeastOrder,
                     kMostOrder);
 }
 
@@ -100,27 +100,19 @@ class Assembler {
   }
 
   void watch_breaks() {
-    std::set<std::pair<const void*, Expression>> done;
-    const auto next_of = [&done](const std::set<Expression>& all) -> std::optional<Expression> {
-      const auto next =
-          std::ranges::find_if(all, [&](Expression f) { return done.insert({&all, f}).second; });
-      return next == all.end() ? std::nullopt : std::optional(*next);
-    };
-    for (;;) {
-      if (const auto f = next_of(expansion_.switches)) {
+    std::set<Expression> switches;
+    std::set<std::pair<Expression, Expression>> guards;
+    while (switches != expansion_.switches || guards != expansion_.guards) {
+      for (const Expression& f : std::set(expansion_.switches)) {
+        if (!switches.insert(f).second) continue;
         // The step ends just beyond, where the next finds the other branch.
-        const Expression depth = -call(Operation::kAbs, *f);
-        watch(Watching::kKink, depth,
-              wishes_.is_perturbed ? std::vector{perturbed(call(Operation::kAbs, *f))}
-                                   : std::vector<Expression>{},
-              depth - noise_of(*f));
-      } else if (const auto root = next_of(expansion_.roots)) {
-        watch(Watching::kKink, -*root);
-      } else if (const auto exponent = next_of(expansion_.exponents)) {
-        // From far out, a step may come only part of the way to where the function wakes.
-        watch(Watching::kGuard, *exponent, {}, 4 + 0.25 * call(Operation::kAbs, *exponent));
-      } else {
-        return;
+        const Expression distance = call(Operation::kAbs, f);
+        watch(Watching::kKink, -distance,
+              wishes_.is_perturbed ? std::vector{perturbed(distance)} : std::vector<Expression>{},
+              -distance - noise_of(f));
+      }
+      for (const auto& [f, most] : std::set(expansion_.guards)) {
+        if (guards.emplace(f, most).second) watch(Watching::kGuard, f, {}, most);
       }
     }
   }
@@ -135,7 +127,7 @@ class Assembler {
     int highest = 2;
     for (const Watched& watched : watched_)
       highest = std::max(highest, degree_of(watched.followed));
-    dynamics_.is_exact = highest <= order && std::ranges::all_of(rates_, [&](Expression rate) {
+    dynamics_.is_exact = highest <= kMostOrder && std::ranges::all_of(rates_, [&](Expression rate) {
                            return degree_of(rate) == 0;
                          });
     dynamics_.listing.order = static_cast<u32>(dynamics_.is_exact ? highest : order);
@@ -150,7 +142,11 @@ class Assembler {
     }
     for (const Watched& watched : watched_)
       wanted.insert(wanted.end(), {watched.value, watched.scale});
-    const formula::Steps steps(wanted, numbers_);
+    std::vector<Expression> audited(equations_.acceleration.begin(), equations_.acceleration.end());
+    for (const Equations::Wall& wall : equations_.walls) audited.push_back(wall.level);
+    formula::Steps steps(audited, numbers_);
+    dynamics_.listing.audited = static_cast<u32>(steps.steps.size());
+    steps.extend(wanted, numbers_);
 
     Listing& listing = dynamics_.listing;
     listing.coordinates = static_cast<u32>(rates_.size());

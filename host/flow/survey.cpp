@@ -17,6 +17,12 @@ using Variables = std::array<double, series::kVariables>;
 constexpr std::size_t kSamples = 256;
 constexpr int kMostDraws = 1 << 14;
 
+Variables point_in(const Box& box, double index) {
+  const Vec2<double> unit = uniform_pair<double>(0, index, Purpose::kPosition, 0);
+  return {static_cast<double>(std::lerp(box.low.x, box.high.x, table::Exact{unit.x})),
+          static_cast<double>(std::lerp(box.low.y, box.high.y, table::Exact{unit.y}))};
+}
+
 class Surveyor {
  public:
   Surveyor(const scene::Description& scene, const table::Geometry& table)
@@ -65,10 +71,7 @@ class Surveyor {
     levels.reserve(levels_.size());
     for (const Expression& level : levels_) levels.push_back(level.extract());
     for (int i = 0; i < kMostDraws && samples_.size() < kSamples; ++i) {
-      const Vec2<double> unit = uniform_pair<double>(0, i, Purpose::kPosition, 0);
-      const Variables point{
-          static_cast<double>(std::lerp(box.low.x, box.high.x, table::Exact{unit.x})),
-          static_cast<double>(std::lerp(box.low.y, box.high.y, table::Exact{unit.y}))};
+      const Variables point = point_in(box, i);
       if (std::ranges::all_of(levels, [&](const auto& f) { return evaluate(f, point) < 0; }))
         launch(point);
     }
@@ -82,7 +85,7 @@ class Surveyor {
   }
 
   /// What there is of a length where nothing bounds the table.
-  Box around_samples() const {
+  Box around_samples(double duration) const {
     double size = 0;
     for (const Variables& start : samples_) size = std::max(size, std::hypot(start[0], start[1]));
     for (const Expression& level : levels_) {
@@ -93,19 +96,27 @@ class Surveyor {
       // Where a formula is nearly flat, this says little.
       if (distance < 1e3 * std::max(size, 1.0)) size = std::max(size, distance);
     }
+    // A start that is the origin but for rounding gives no length.
+    if (size < 1e-12 * std::min(fastest_ * duration, 1.0)) size = 0;
     return Box{}.widened(size > 0 ? 2 * size : 1);
   }
 
-  double typical_speed(double size) const {
+  /// The force counts all over the table, as a start may be where it vanishes.
+  double typical_speed(const Box& box, double duration) const {
     const std::array force{equations.acceleration[0].extract(),
                            equations.acceleration[1].extract()};
     std::vector<double> pulls{0};
-    for (const Variables& start : samples_) {
+    for (std::size_t i = 0; i < kSamples && !samples_.empty(); ++i) {
+      Variables start = samples_[i % samples_.size()];
+      if (i >= samples_.size())
+        std::ranges::copy_n(point_in(box, static_cast<double>(i)).begin(), 2, start.begin());
       const double pull = std::hypot(evaluate(force[0], start), evaluate(force[1], start));
       if (std::isfinite(pull)) pulls.push_back(pull);
     }
     std::ranges::sort(pulls);
-    const double speed = std::sqrt(fastest_ * fastest_ + pulls[pulls.size() / 2] * size);
+    const double size = static_cast<double>(box.size()) / 2;
+    const double speed =
+        std::max(std::sqrt(fastest_ * fastest_ + pulls[pulls.size() / 2] * size), size / duration);
     return speed > 0 ? speed : size;
   }
 
@@ -153,7 +164,7 @@ void refuse_no_room(const scene::Description& scene) {
 }
 
 Survey::Survey(const scene::Description& scene, const table::Geometry& table,
-               std::span<const double> starts, bool are_launched) {
+               std::span<const double> starts, bool are_launched, double duration) {
   Surveyor surveyor(scene, table);
   const Equations& equations = surveyor.equations;
   if (scene.energy && !equations.has_potential)
@@ -167,16 +178,21 @@ Survey::Survey(const scene::Description& scene, const table::Geometry& table,
     surveyor.sample(drawn);
   }
   surveyor.take(starts, are_launched);
-  const std::optional<Box> reach = surveyor.region(surveyor.highest_energy(), {0, HUGE_VAL});
-  is_confined = reach && is_bounded(*reach);
+  const std::optional<Box> reach = surveyor.region(surveyor.highest_energy(), {0, duration});
+  is_closed = is_confined = reach && is_bounded(*reach);
+  if (!is_confined && !equations.never_gains()) {
+    const std::optional<Box> first = surveyor.region({}, {});
+    is_closed = first && is_bounded(*first);
+    if (is_closed) known = first;
+  }
   if (is_confined) {
     bounds = reach->with(known.value_or(*reach));
   } else {
     bounds = surveyor.bounds_given().value_or(
-        known.value_or(surveyor.around_faces.value_or(surveyor.around_samples())));
+        known.value_or(surveyor.around_faces.value_or(surveyor.around_samples(duration))));
   }
   if (!starts.empty()) drawn = bounds;
-  speed = surveyor.typical_speed(static_cast<double>(bounds.size()) / 2);
+  speed = surveyor.typical_speed(bounds, duration);
 }
 
 }  // namespace carom::flow

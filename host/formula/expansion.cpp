@@ -64,7 +64,8 @@ Form Expansion::merged(Form form) {
     partners[{atom.a, core}][{Atom::kSeries, atom.b}] = graph_.number(factor);
     partners[{atom.b, core}][{Atom::kSeries, atom.a}] = graph_.number(factor);
   }
-  const auto most = std::ranges::max_element(partners, {}, [](const auto& p) { return p.second.size(); });
+  const auto most =
+      std::ranges::max_element(partners, {}, [](const auto& p) { return p.second.size(); });
   if (most == partners.end() || most->second.size() < 2) return form;
   const auto [shared, core] = most->first;
   for (const auto& [partner, factor] : most->second) form.erase(product_of(shared, partner.a));
@@ -88,7 +89,8 @@ const Form& Expansion::form_of(Expression f) {
   } else if (varies && node.operation == kMultiply) {
     form = product_form(f);
   } else if (varies && is_linear_in_pieces(node.operation)) {
-    for (int k = 0; k < operand_count(node.operation); ++k) add(form, form_of(f.operand(k)), partial(f, k));
+    for (int k = 0; k < operand_count(node.operation); ++k)
+      add(form, form_of(f.operand(k)), partial(f, k));
   } else if (varies) {
     expand_function(f);
     return forms_.at(f);
@@ -127,10 +129,15 @@ Form Expansion::function_form(Expression f, u32 own) {
     // From u·f′ = α·f·u′, which needs no series but those of u and f.
     const double exponent = f.operand(1).node().number;
     const Scaled base = series_of(f.operand(0));
-    const Expression weight = base.scale * pow(f.operand(0), -1);
+    // A root of what stays zero has no terms.
+    const Expression divisor =
+        exponent < 0 ? f.operand(0) : graph_.apply(kMax, f.operand(0), graph_.number(1e-150));
+    const Expression weight = base.scale * pow(divisor, -1);
     add(form, {Atom::kSeries, base.series}, exponent * f * weight);
     add(form, {Atom::kChain, base.series, own}, (exponent + 1) * weight);
-    add(form, exponent == -1 ? product_of(base.series, own) : Atom{Atom::kChainSum, base.series, own}, -weight);
+    add(form,
+        exponent == -1 ? product_of(base.series, own) : Atom{Atom::kChainSum, base.series, own},
+        -weight);
     return form;
   }
   // From f′ = g·u′.
@@ -152,8 +159,23 @@ void Expansion::note_breaks(Expression f) {
   if (operation == kAbs || operation == kSign || operation == kAtan2) switches.insert(a);
   if (operation == kMin || operation == kMax) switches.insert(a - f.operand(1));
   if (operation == kFloor) switches.insert({a - f, -1 + (a - f)});
-  if (operation == kExp || operation == kTanh) exponents.insert(a);
-  if (operation == kPower && f.operand(1).node().number > 0) roots.insert(pow(a, 0.5));
+  const Expression size = call(kAbs, a);
+  // From far out, a step may come only part of the way to where the function wakes.
+  if (operation == kExp || operation == kTanh) guards.insert({a, 4 + 0.25 * size});
+  // No step may reach a pole.
+  if (operation == kPower && f.operand(1).node().number < 0) guards.insert({a, 0.75 * size});
+  if (operation == kMultiply) note_power(f);
+}
+
+void Expansion::note_power(Expression f) {
+  const auto power_of = [this](Expression factor) {
+    return powers_.contains(factor) ? powers_.at(factor) : std::pair{factor, 1};
+  };
+  const auto [base, first] = power_of(f.operand(0));
+  const auto [other, second] = power_of(f.operand(1));
+  if (base != other) return;
+  powers_[f] = {base, std::min(first + second, series::kTerms)};
+  if (first + second > series::kMostOrder) guards.insert({base, 0.0625 + 0.5 * call(kAbs, base)});
 }
 
 std::optional<int> degree_of(Expression f, int degree_of_position) {

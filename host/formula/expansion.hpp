@@ -50,10 +50,9 @@ class Expansion {
 
   /// Where these pass through zero, a function changes its branch.
   std::set<Expression> switches;
-  /// Roots, whose series would run on through zero.
-  std::set<Expression> roots;
-  /// Of functions that are flat to rounding in one place, and not in another.
-  std::set<Expression> exponents;
+  /// Formulas that a step may change by only so much, or a function of theirs that is too small to
+  /// see could rise and fall within it.
+  std::set<std::pair<Expression, Expression>> guards;
 
  private:
   const Form& form_of(Expression f);
@@ -61,12 +60,14 @@ class Expansion {
   void expand_function(Expression f);
   Form function_form(Expression f, u32 own);
   void note_breaks(Expression f);
+  void note_power(Expression f);
   Scaled series_for(Form form);
   Form merged(Form form);
 
   Graph& graph_;
   std::map<Expression, Form> forms_;
   std::map<Form, u32> series_;
+  std::map<Expression, std::pair<Expression, int>> powers_;  ///< Products of a formula with itself.
   std::vector<Row> rows_;
   u32 series_count_ = series::kTime + 1;
 };

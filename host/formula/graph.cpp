@@ -14,6 +14,17 @@ constexpr double kMostMultiplied = 1024;
 
 bool is_whole(double x) { return x == std::floor(x); }
 
+/// u/|u| and |u|/u are a step, and not a pole.
+std::optional<Expression> as_sign(Expression over, Expression under) {
+  if (under.node().operation != kPower || !under.operand(1).is(-1)) return std::nullopt;
+  const auto is_size_of = [](Expression size, Expression f) {
+    return size.node().operation == kAbs && size.operand(0) == f;
+  };
+  if (is_size_of(under.operand(0), over)) return call(kSign, over);
+  if (is_size_of(over, under.operand(0))) return call(kSign, under.operand(0));
+  return std::nullopt;
+}
+
 }  // namespace
 
 Node Expression::node() const { return graph->nodes()[index]; }
@@ -60,6 +71,7 @@ Expression Graph::apply(Operation operation, Expression a, Expression b) {
     case kSqrt:     return power(a, 0.5);
     case kHypot:    return pow(a * a + b * b, 0.5);
     case kPower:    return second ? power(a, *second) : call(kExp, b * call(kLog, a));
+    case kAbs:      return std::abs(a.factored().first) * intern(kAbs, a.factored().second, a.factored().second);
     case kLog10:    return std::numbers::log10e * call(kLog, a);
     case kCeil:     return -call(kFloor, -a);
     case kRound:    return call(kFloor, 0.5 + a);
@@ -115,19 +127,26 @@ Expression Graph::product(Expression a, Expression b) {
   if (factor == 0 || left.is(1) || right.is(1)) return scaled(factor, left.is(1) ? right : left);
   if (left.node().operation == kPower && right.node().operation == kPower &&
       left.operand(0) == right.operand(0))
-    return factor * pow(left.operand(0), left.operand(1).node().number + right.operand(1).node().number);
+    return factor *
+           pow(left.operand(0), left.operand(1).node().number + right.operand(1).node().number);
+  if (const std::optional<Expression> sign = as_sign(left, right)) return factor * *sign;
+  if (const std::optional<Expression> sign = as_sign(right, left)) return factor * *sign;
   return scaled(factor, intern(kMultiply, std::min(left, right), std::max(left, right)));
 }
 
 Expression Graph::power(Expression base, double exponent) {
   if (exponent == 0 || exponent == 1) return exponent == 0 ? number(1) : base;
-  if (const auto [factor, core] = base.factored(); factor != 1 && (factor > 0 || is_whole(exponent)))
+  if (const auto [factor, core] = base.factored();
+      factor != 1 && (factor > 0 || is_whole(exponent)))
     return std::pow(factor, exponent) * power(core, exponent);
   if (base.node().operation == kPower) {
     const double inner = base.operand(1).node().number;
     // A root of an even power would lose its sign.
     if (is_whole(exponent) || !is_whole(inner)) return power(base.operand(0), inner * exponent);
   }
+  if (base.node().operation == kMultiply && base.operand(0) == base.operand(1) && exponent < 0 &&
+      is_whole(exponent))
+    return power(base.operand(0), 2 * exponent);
   // The recurrence of a power divides by its base, which may well pass through zero.
   if (!is_whole(exponent) || exponent < 0 || exponent > kMostMultiplied)
     return intern(kPower, base, number(exponent));
@@ -143,7 +162,8 @@ std::vector<std::size_t> parts_of(std::span<const Expression> expressions) {
   for (std::size_t i = nodes.size(); i-- > 0;) {
     if (!is_used[i]) continue;
     parts.push_back(i);
-    for (int k = 0; k < operand_count(nodes[i].operation); ++k) is_used[nodes[i].operands.at(k)] = true;
+    for (int k = 0; k < operand_count(nodes[i].operation); ++k)
+      is_used[nodes[i].operands.at(k)] = true;
   }
   std::ranges::reverse(parts);
   return parts;

@@ -7,13 +7,14 @@ namespace carom::formula {
 
 using enum Operation;
 
-Steps::Steps(std::span<const Expression> wanted, std::vector<double>& numbers) {
+void Steps::extend(std::span<const Expression> wanted, std::vector<double>& numbers) {
   const std::vector<Node>& nodes = wanted.front().graph->nodes();
   const auto place_of = [&](std::size_t part) {
     if (!places_.contains(part)) places_[part] = add_number(nodes[part].number, numbers);
     return places_[part];
   };
   for (const std::size_t i : parts_of(wanted)) {
+    if (places_.contains(i)) continue;
     const Node& node = nodes[i];
     const auto [a, b] = node.operands;
     if (node.operation == kVariable) {

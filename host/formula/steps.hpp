@@ -8,7 +8,11 @@ namespace carom::formula {
 /// The steps that give the values of some expressions.
 struct Steps {
   /// It adds the numbers that it needs to a list that several may share.
-  Steps(std::span<const Expression> wanted, std::vector<double>& numbers);
+  Steps(std::span<const Expression> wanted, std::vector<double>& numbers) {
+    extend(wanted, numbers);
+  }
+
+  void extend(std::span<const Expression> wanted, std::vector<double>& numbers);
 
   u32 value_of(Expression part) const { return places_.at(part.index); }
 

@@ -77,6 +77,14 @@ TEST(Tasks, GiveTogetherWhatTheyGiveAlone) {
   }
 }
 
+TEST(Tasks, OfFlowsShareAKernelWhateverTheirFormulas) {
+  const engine::Job wedge = Workload{"wedge", "", "time=9"}.job();
+  const engine::Job box = Workload{"kepler-box", "", "time=2 observe=lyapunov"}.job();
+  const std::array tasks{Task{&wedge.model, {0, 30}}, Task{&box.model, {5, 20}}};
+  EXPECT_TRUE(gpu::GpuBackend(host_device(), 30).run_all(tasks, {}) ==
+              cpu::CpuBackend(Isa::kPortable, 1).run_all(tasks, {}));
+}
+
 TEST(Tallies, OfPartsGiveTheResultsOfTheWhole) {
   const engine::Job job = Workload{"two-door-sinai", "", "observe=escape,lyapunov"}.job();
   cpu::CpuBackend backend(Isa::kPortable, 1);

@@ -21,10 +21,11 @@ Scene builtin(const std::string& name, const std::map<std::string, double>& para
 TEST(BuiltinScenes, AreListedInOrder) {
   std::vector<std::string_view> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.push_back(scene.name);
-  EXPECT_THAT(names, ElementsAre("antidot", "cardioid", "circle", "ellipse", "hexagonal-lorentz",
-                                 "iris", "leaky-stadium", "lemon", "limacon", "lorentz",
-                                 "microcavity", "mushroom", "polygon", "rectangle", "sinai",
-                                 "stadium", "three-disk", "two-door-sinai"));
+  EXPECT_THAT(
+      names, ElementsAre("antidot", "cardioid", "circle", "ellipse", "fermi", "hexagonal-lorentz",
+                         "iris", "kepler-box", "leaky-stadium", "lemon", "limacon", "lorentz",
+                         "microcavity", "mushroom", "polygon", "rectangle", "sinai", "soft-lorentz",
+                         "stadium", "three-disk", "two-centres", "two-door-sinai", "wedge"));
 }
 
 TEST(BuiltinScenes, HaveASummaryAndARunTable) {

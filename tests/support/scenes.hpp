@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "carom/carom.hpp"
-#include "carom/math/vec2.hpp"
+#include "carom/math/elementary.hpp"
 
 // Short ways to write scenes and options.
 
@@ -75,6 +75,18 @@ inline std::string field(double omega) {
   return fmt::format("[particle]\nomega = {:.17e}\n", omega);
 }
 
+inline std::string implicit(std::string_view level, std::string_view more = "") {
+  return fmt::format("[[obstacle]]\ntype = 'implicit'\nf = '{}'\n{}\n", level, more);
+}
+
+inline std::string force(std::string_view x, std::string_view y, std::string_view more = "") {
+  return fmt::format("[particle]\nacceleration = ['{}', '{}']\n{}\n", x, y, more);
+}
+
+inline std::string potential(std::string_view formula, std::string_view more = "") {
+  return fmt::format("[particle]\npotential = '{}'\n{}\n", formula, more);
+}
+
 inline std::string glass(double index) {
   return fmt::format("surface = 'refract'\nindex = {}\n", index);
 }
@@ -111,9 +123,15 @@ inline Scene built_in(const std::string& name,
   return scene;
 }
 
+inline std::vector<std::string> flow_names() {
+  return {"fermi", "kepler-box", "soft-lorentz", "two-centres", "wedge"};
+}
+
+/// Of the billiards.
 inline std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);
+  for (const std::string& name : flow_names()) std::erase(names, name);
   return names;
 }
 

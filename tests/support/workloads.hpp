@@ -58,6 +58,15 @@ inline std::vector<Workload> workloads() {
        {"ellipse_observed_f32", Scene::load("iris").text(), "precision=f32 collisions=300" + all},
        {"named_doors", rich_tables().at("flower") + "[[door]]\nname = 'a'\narc_length = [1, 1.2]\n",
         "precision=f32"}});
+  const std::string seen =
+      " observe=boundary-map,density,phase-space,flight-times,lyapunov,energy bins=8";
+  list.insert(list.end(), {{"two-centres", "", "time=3"},
+                           {"wedge", "", "time=20 starts=boundary section=0,0,0,1" + seen},
+                           {"soft-lorentz", "", "time=4 observe=diffusion tolerance=1e-9"},
+                           {"flow_among_faces",
+                            force("-0.1*vx*abs(vx)", "exp(-x^2)*cos(t) - 1", "restitution = 0.9") +
+                                doors + ellipse({0.2, 0.8}, {0.1, 0.05}, 1),
+                            "time=6 observe=escape,lyapunov"}});
   return list;
 }
 

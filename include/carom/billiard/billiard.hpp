@@ -12,24 +12,23 @@ namespace carom::billiard {
 CAROM_FN constexpr Moments lifetimes() { return {Counts::kBins}; }
 constexpr u32 kBinsOfEveryRun = Counts::kBins + Moments::kBins;
 
-  /// Counts a member that has ended, whatever observes it.
-  template <class Counter>
-  CAROM_FN void account(const Particle<double>& member, bool is_periodic, Counter& counter) {
-    Outcome outcome{.fate = fate_of(member.fate),
-                    .events = static_cast<u64>(member.collisions),
-                    .hash = stir(stir(0, member.index), member.fate)};
-    // What is left of a failed member may be NaN, whose bits differ between devices.
-    if (is_sound(outcome.fate)) {
-      outcome.corners = static_cast<u64>(member.corners);
-      const Ray<double>& ray = member.ray;
-      outcome.hash = stir(stir(outcome.hash, ray.origin.x), ray.origin.y) +
-                     stir(stir(stir(outcome.hash, ray.direction.x), ray.direction.y), member.path);
-      if (is_periodic)
-        outcome.hash = stir(stir(outcome.hash, member.cell.x), member.cell.y);
-      lifetimes().add(counter, member.path / member.speed, member.collisions);
-    }
-    Counts::add(counter, outcome);
+/// Counts a member that has ended, whatever observes it.
+template <class Counter>
+CAROM_FN void account(const Particle<double>& member, bool is_periodic, Counter& counter) {
+  Outcome outcome{.fate = fate_of(member.fate),
+                  .events = static_cast<u64>(member.collisions),
+                  .hash = stir(stir(0, member.index), member.fate)};
+  // What is left of a failed member may be NaN, whose bits differ between devices.
+  if (is_sound(outcome.fate)) {
+    outcome.corners = static_cast<u64>(member.corners);
+    const Ray<double>& ray = member.ray;
+    outcome.hash = stir(stir(outcome.hash, ray.origin.x), ray.origin.y) +
+                   stir(stir(stir(outcome.hash, ray.direction.x), ray.direction.y), member.path);
+    if (is_periodic) outcome.hash = stir(stir(outcome.hash, member.cell.x), member.cell.y);
+    lifetimes().add(counter, member.path / member.speed, member.collisions);
   }
+  Counts::add(counter, outcome);
+}
 
 struct Structure {
   Layout layout;
@@ -89,11 +88,10 @@ struct Billiard {
   Inputs<Scalar> inputs;
 
   CAROM_FN int member_fields() const {
-    constexpr int kAll = sizeof(Particle<double>) / sizeof(double);
-    constexpr int kPast = (sizeof(Journey<double>) + sizeof(Visits<double>)) / sizeof(double);
-    constexpr int kTangent = sizeof(Tangent<double>) / sizeof(double);
-    if (structure.observers.transport || structure.observers.recurrence) return kAll;
-    return kAll - kPast - (structure.observers.lyapunov ? 0 : kTangent);
+    if (structure.observers.transport || structure.observers.recurrence)
+      return sizeof(Particle<double>) / sizeof(double);
+    return kPlainFields +
+           (structure.observers.lyapunov ? sizeof(Tangent<double>) / sizeof(double) : 0);
   }
 
   CAROM_FN Table<Scalar> table() const { return {structure.layout, inputs}; }
@@ -122,7 +120,7 @@ struct Billiard {
       load_given(member);
       ray = convert_ray<Real>(member.ray);
       if (structure.starts == StartKind::kSingle) ray = starter.next_to(ray);
- if (structure.starts == StartKind::kPoint) ray.direction = starter.any_direction();
+      if (structure.starts == StartKind::kPoint) ray.direction = starter.any_direction();
       // A start on a wall, heading out, begins with a flight of no length, which is no corner.
       member.flight = Double(kSkin<Scalar>);
     }

@@ -60,4 +60,9 @@ struct Particle {
   Visits<Double> visits;
 };
 
+/// Those of a Particle that come before its observers'.
+constexpr int kPlainFields = (sizeof(Particle<double>) - sizeof(Tangent<double>) -
+                              sizeof(Journey<double>) - sizeof(Visits<double>)) /
+                             sizeof(double);
+
 }  // namespace carom::billiard

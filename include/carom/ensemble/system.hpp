@@ -72,16 +72,17 @@ CAROM_FN void copy_lane(const From& from, int from_lane, To& to, int to_lane,
   }
 }
 
-/// Lets `change` work on the member in one lane.
+/// Lets `change` work on the member in one lane, or on its first fields.
 template <template <class> class Member, class Double, class Change>
-CAROM_FN void with_lane(Member<Double>& members, int i, Change change) {
+CAROM_FN void with_lane(Member<Double>& members, int i, Change change,
+                        int fields = sizeof(Member<double>) / sizeof(double)) {
   if constexpr (Plain<Double>) {
     change(members);
   } else {
     Member<double> member;
-    copy_lane(members, i, member, 0);
+    copy_lane(members, i, member, 0, fields);
     change(member);
-    copy_lane(member, 0, members, i);
+    copy_lane(member, 0, members, i, fields);
   }
 }
 

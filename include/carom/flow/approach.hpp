@@ -116,14 +116,15 @@ constexpr int kTelling = 4;
 /// The same for value + scale·(series − its first term). `error` is the share of it that its last
 /// terms may be, and `decay` the ratio of successive terms there; none for a polynomial.
 CAROM_CALLED Approach approach_formula(Strand series, double value, double scale, double limit,
-                                      double error, double decay) {
+                                       double error, double decay) {
   constexpr double kMostCancellation = 8;
-  constexpr int kMostCuts = 64;
+  constexpr int kMostCuts = 16;
   const double first = value / scale;
   double body = 0;
-  
+
   CAROM_ROLLED
-  for (int cuts = 0; cuts < kMostCuts; ++cuts, limit *= 0.75) {
+  for (int cuts = 0;; ++cuts, limit *= 0.75) {
+    if (cuts == kMostCuts) return {0, Approach::kUndecided};
     double rest = 0;
     double last = 0;
     double weight = decay > 0 ? 1 : 0;

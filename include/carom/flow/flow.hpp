@@ -1,7 +1,9 @@
 #pragma once
 
 #include "carom/billiard/billiard.hpp"
+#include "carom/flow/audit.hpp"
 #include "carom/flow/observers.hpp"
+#include "carom/flow/pacer.hpp"
 #include "carom/flow/starts.hpp"
 
 namespace carom::flow {
@@ -16,7 +18,8 @@ struct Interpreted {
     return sizeof(double) * (kMostLanes * places_of(dynamics.listing) + dynamics.probe_values);
   }
   static CAROM_FN u64 places_of(const series::Listing& listing) {
-    return listing.steps.count + listing.tails + u64{listing.series} * series::kTerms;
+    return listing.audited + listing.steps.count + listing.tails +
+           u64{listing.series} * series::kTerms;
   }
 
   template <class Real>
@@ -25,14 +28,16 @@ struct Interpreted {
 
     series::Listed program;
     series::Room<Real> room;
+    Real* audited;
     double* probe_values;
 
     CAROM_FN Workspace(const Interpreted& code, const Dynamics& dynamics, const u32* lists)
         : program{dynamics.listing, lists} {
       const series::Listing& listing = dynamics.listing;
-      Real* values = static_cast<Real*>(code.memory);
+      audited = static_cast<Real*>(code.memory);
+      Real* values = audited + listing.audited;
       room = {values, values + listing.steps.count, values + listing.steps.count + listing.tails};
-      probe_values = reinterpret_cast<double*>(values + places_of(listing));
+      probe_values = reinterpret_cast<double*>(audited + places_of(listing));
     }
   };
 };
@@ -44,7 +49,7 @@ struct Compiled {
   struct Workspace {
     Program program;
     series::Room<Real> room{values, tails, terms};
-    Real values[kValues], tails[kTails], terms[kSeries * series::kTerms];
+    Real audited[kValues], values[kValues], tails[kTails], terms[kSeries * series::kTerms];
     double probe_values[kProbeValues];
 
     CAROM_FN Workspace(const Compiled& /*code*/, const Dynamics& dynamics, const u32* lists)
@@ -111,22 +116,24 @@ struct Flow {
                      space.room);
       const series::Outline outline = space.program.outline();
       Stride<Real> stride{space.room, static_cast<int>(outline.order), members.path, members.unit};
-      members.unit = Pacer<Real>(world, outline, stride)
-                         .pace(running, {variables[series::kOffsetX], variables[series::kOffsetY]},
-                               (settings.max_time - members.path) - members.time_rest);
+      const auto holding =
+          Pacer<Real>(world, outline, stride)
+              .pace(running, {variables[series::kOffsetX], variables[series::kOffsetY]},
+                    (settings.max_time - members.path) - members.time_rest);
+      if (!dynamics.is_exact)
+        Audit<decltype(space.program), Real>{world, space.program, members, stride, space.audited}
+            .run(holding, variables);
+      members.unit = clamp(stride.next_unit, Real(kLeastUnit), Real(kMostUnit));
       observers.see(stride, members);
       witness.step(stride, members);
       move(stride, outline.coordinates > 2, members);
       for_each_lane(running && stride.event >= Real(0), [&](int i) CAROM_LAMBDA {
-        with_lane(members, i, [&](Member<double>& member) CAROM_LAMBDA {
-          const auto event = static_cast<u32>(lane(stride.event, i));
-          const u32 watched = event < dynamics.watches.count ? event : 0;
-          meet(observers, witness, member, event, stride.arc(i),
-               dynamics.watches.count == 0 || outline.coordinates == 2
-                   ? 0
-                   : rate_of(world.watch(watched), stride, i));
-        });
+        const auto at_event = [&](Member<double>& member)
+                                  CAROM_LAMBDA { meet(observers, witness, stride, i, member); };
+        outline.coordinates > 2 ? with_lane(members, i, at_event)
+                                : with_lane(members, i, at_event, billiard::kPlainFields);
       });
+      members.free_steps = zero_unless(members.flight > Real(0), members.free_steps + 1);
       if (outline.coordinates > 2) observers.rescale(members);
       if (dynamics.is_periodic) fold(world, members);
       settle(stride, running, members);
@@ -152,7 +159,9 @@ struct Flow {
   /// After so many steps in a row that are shorter than this, a member is stuck.
   static constexpr double kMostIdleSteps = 0x1p14, kIdleStep = 0x1p-22;
   /// From here on a member has escaped, whatever the force.
-  static constexpr double kFarthest = 0x1p22;
+  static constexpr double kFarthest = 0x1p40;
+  /// A member whose motion breaks down so far out has run away, and one so fast has been crushed.
+  static constexpr double kRunaway = 0x1p10, kCrushed = 0x1p14;
 
   template <class Workspace>
   CAROM_FN World world_in(Workspace& space) const {
@@ -168,6 +177,13 @@ struct Flow {
         if (!world.holds(member)) member.fate = code_of(Fate::kLost);
         if (!is_moderate(world.energy_of(member))) member.fate = code_of(Fate::kSingular);
       }
+      const Fate fate = fate_of(member.fate);
+      if (fate == Fate::kSingular && size_at(member.ray.origin) > kRunaway &&
+          is_moderate(sum_of_sizes(member.ray.direction)))
+        member.fate = code_of(Fate::kEscaped);
+      if ((fate == Fate::kLost || fate == Fate::kSettled) &&
+          sum_of_sizes(member.ray.direction) > kCrushed)
+        member.fate = code_of(Fate::kSingular);
       billiard::account(member, flow.dynamics.is_periodic, sink);
       const observe::Context<double> run = flow.context();
       Observers<SinkType>{world, run, sink}.report(member);
@@ -193,28 +209,38 @@ struct Flow {
     add_to(members.ray.origin.x, members.position_rest.x, way.x, moves);
     add_to(members.ray.origin.y, members.position_rest.y, way.y, moves);
     members.ray.direction = advanced(series::kVx);
-    if (is_perturbed) members.perturbation = {advanced(series::kShiftX), advanced(series::kShiftVx)};
+    if (is_perturbed)
+      members.perturbation = {advanced(series::kShiftX), advanced(series::kShiftVx)};
 
     const Real time = stride.length * stride.unit;
     add_to(members.path, members.time_rest, time, moves);
     members.flight = members.flight + time;
-    members.free_steps = members.free_steps + 1;
-    members.idle_steps = zero_unless(time + sum_of_sizes(way) < Real(kIdleStep), members.idle_steps + 1);
+
+    members.idle_steps =
+        zero_unless(time + sum_of_sizes(way) < Real(kIdleStep), members.idle_steps + 1);
   }
 
   /// How fast a watched formula rises at the end of a step.
   template <class Real>
   static CAROM_FN double rate_of(const Watch& watch, const Stride<Real>& stride, int i) {
     return lane(stride.room.values[watch.scale], i) / lane(stride.unit, i) *
-           Strand::of(stride.room[watch.series], stride.order, i).at(lane(stride.length, i), 0).slope;
+           Strand::of(stride.room[watch.series], stride.order, i)
+               .at(lane(stride.length, i), 0)
+               .slope;
   }
 
-  template <class SinkType, class Witness>
+  template <class SinkType, class Witness, class Real>
   CAROM_FN void meet(const Observers<SinkType>& observers, const Witness& witness,
-                     Member<double>& member, u32 event, const Arc& arc, double rate) const {
+                     const Stride<Real>& stride, int i, Member<double>& member) const {
+    const World& world = observers.world;
+    const auto event = static_cast<u32>(lane(stride.event, i));
+    const double rate = world.is_perturbed() && event < world.first_wall()
+                            ? rate_of(world.watch(event), stride, i)
+                            : 0;
+    const Arc arc = stride.arc(i);
     const Vec2<double> acceleration = arc.velocity.at(arc.length).velocity / arc.unit;
     const Impact impact =
-        Rebound(observers.world, member, acceleration, structure.stops.at_doors)
+        Rebound(world, member, acceleration, structure.stops.at_doors)
             .at(event, rate, Witness::kWantsPlaces || structure.observers.boundary_map);
     if (!impact.happens) return;
     observers.see(impact, member);
@@ -244,7 +270,9 @@ struct Flow {
     ends(size_at(members.ray.origin) > kFarthest, Fate::kEscaped);
     const auto is_stuck = members.idle_steps >= kMostIdleSteps;
     ends(is_stuck || stride.event == Real(kSingularity), Fate::kSingular);
-    ends(is_stuck && members.free_steps < members.idle_steps, Fate::kSettled);
+    ends(is_stuck && (members.free_steps < members.idle_steps ||
+                      sum_of_sizes(members.ray.direction) < kIdleStep),
+         Fate::kSettled);
     members.fate = select(members.fate == code_of(Fate::kRunning), fate, members.fate);
   }
 };
@@ -265,9 +293,11 @@ CAROM_FN Member<double> Flow<Code>::start_one(const Flow& flow, double index) {
     member.journey = {member.ray, member.cell};
     // Its ratios are irrational, so that it lies in no invariant subspace by accident.
     const double size = settings.observers.lyapunov.first_size;
-    member.perturbation = {{size, size * kPi / 4}, {size * -0.5772156649015329, size * 0.3678794411714423}};
+    member.perturbation = {{size, size * kPi / 4},
+                           {size * -0.5772156649015329, size * 0.3678794411714423}};
     if (settings.observers.lyapunov.transient_collisions == 0 && !flow.structure.observers.chaos)
-      member.tangent.origin_size_squared = size_of(member.perturbation) * size_of(member.perturbation);
+      member.tangent.origin_size_squared =
+          size_of(member.perturbation) * size_of(member.perturbation);
     return member;
   });
 }

@@ -53,13 +53,14 @@ struct Observers {
     const auto moves = stride.length > Real(0);
     if (run.on.lyapunov && !run.on.chaos) {
       const Real origin = (settings.lyapunov.transient_time - stride.time) / stride.unit;
-      for_each_lane(moves && origin <= stride.length && members.tangent.origin_size_squared == Real(0),
-                    [&](int i) CAROM_LAMBDA {
-                      with_lane(members, i, [&](Member<double>& member) CAROM_LAMBDA {
-                        note_origin(member, stride.arc(i, series::kShiftX).at(lane(origin, i)),
-                                    settings.lyapunov.transient_time);
-                      });
-                    });
+      for_each_lane(
+          moves && origin <= stride.length && members.tangent.origin_size_squared == Real(0),
+          [&](int i) CAROM_LAMBDA {
+            with_lane(members, i, [&](Member<double>& member) CAROM_LAMBDA {
+              note_origin(member, stride.arc(i, series::kShiftX).at(lane(origin, i)),
+                          settings.lyapunov.transient_time);
+            });
+          });
     }
     if (!run.on.section && !run.on.transport && observed.energy_times.rungs == 0) return;
     for_each_lane(moves, [&](int i) CAROM_LAMBDA {
@@ -93,7 +94,8 @@ struct Observers {
                                select(has_shrunk, Real(observe::kRescaling), Real(1)));
     shift = {factor * shift.position, factor * shift.velocity};
     auto& tangent = members.tangent;
-    tangent.rescalings = tangent.rescalings + zero_unless(has_grown, Real(1)) - zero_unless(has_shrunk, Real(1));
+    tangent.rescalings =
+        tangent.rescalings + zero_unless(has_grown, Real(1)) - zero_unless(has_shrunk, Real(1));
     const auto is_first = has_grown && tangent.onset.collisions == Real(0);
     tangent.onset = {select(is_first, members.path, tangent.onset.path),
                      select(is_first, max(members.collisions, Real(1)), tangent.onset.collisions)};
@@ -110,10 +112,11 @@ struct Observers {
     observe::report(run, member, sink, /*flies_on=*/false);
     if (!is_sound(fate)) return;
 
-    if (observed.drift.first_bin != 0) {
+    if (observed.drift.first_bin != 0 && size_at(member.ray.origin) < kFarOut) {
       const double drift = abs(world.energy_of(member) - member.first_energy) / member.energy_scale;
       const double kept = clamp(drift, DriftBins::kLeast, DriftBins::kMost);
-      const u64 bin = (bit_cast<u64>(kept) - bit_cast<u64>(DriftBins::kLeast)) >> DriftBins::kDroppedBits;
+      const u64 bin =
+          (bit_cast<u64>(kept) - bit_cast<u64>(DriftBins::kLeast)) >> DriftBins::kDroppedBits;
       sink.count(observed.drift.first_bin + static_cast<u32>(bin), 1);
       observed.drift.mean.add(sink, min(drift, kept) / kEpsilon, 0);
     }
@@ -124,6 +127,9 @@ struct Observers {
   }
 
  private:
+  /// The energy of a member that has run away is the difference of two vast numbers.
+  static constexpr double kFarOut = 0x1p10;
+
   CAROM_FN void count(const observe::Grid& grid, double column, double row) const {
     const double bin =
         observe::Binner<double>(grid.columns)(column, observe::Binner<double>(grid.rows)(row));
@@ -135,16 +141,18 @@ struct Observers {
   CAROM_FN void count_time(const Stride<Real>& stride, Member<Real>& members) const {
     const Real at = members.shares.x * stride.length;
     const Vec2<Real> point = stride.term(series::kX, 0) + stride.change(series::kX, at);
-    const Real exact = min(stride.length * stride.unit * settings.density.ticks_per_time, Real(0x1p30));
+    const Real exact =
+        min(stride.length * stride.unit * settings.density.ticks_per_time, Real(0x1p30));
     const Real ticks = zero_unless(stride.length > Real(0), floor(exact + members.shares.y));
     members.shares = observe::next_shares(members.shares);
 
-    const auto add = [&](const observe::Grid& grid, const Real& column, const Real& row) CAROM_LAMBDA {
-      const observe::Binner<Real> columns(grid.columns);
-      const observe::Binner<Real> rows(grid.rows);
-      sink.add(grid.first_bin, columns(column, rows(row)),
-               zero_unless(columns.covers(column) && rows.covers(row), ticks));
-    };
+    const auto add = [&](const observe::Grid& grid, const Real& column, const Real& row)
+                         CAROM_LAMBDA {
+                           const observe::Binner<Real> columns(grid.columns);
+                           const observe::Binner<Real> rows(grid.rows);
+                           sink.add(grid.first_bin, columns(column, rows(row)),
+                                    zero_unless(columns.covers(column) && rows.covers(row), ticks));
+                         };
     sink.add(observed.time_bin, Real(0), ticks);
     const Vec2<Real> folded =
         world.dynamics.is_periodic ? world.moved(point, -world.cell_of(point)) : point;
@@ -183,7 +191,8 @@ struct Observers {
     while (is_due(arc, settings.transport.times, member.journey.samples)) {
       go_to(time_of(settings.transport.times, member.journey.samples));
       const observe::Transport<double, Sink> transport{run, sink};
-      transport.add_sample(member, 0, transport.displacement(member.journey, then.ray.origin, member.cell),
+      transport.add_sample(member, 0,
+                           transport.displacement(member.journey, then.ray.origin, member.cell),
                            transport.correlation(member, then.ray.direction));
     }
     CAROM_ROLLED
@@ -196,11 +205,13 @@ struct Observers {
   CAROM_FN void add_energy(Member<double>& member, const Member<double>& then) const {
     const double energy = world.energy_of(then);
     if (is_moderate(energy))
-      observed.energies[static_cast<u32>(member.energy_samples)].add(sink, energy, World::kinetic_energy_of(then));
+      observed.energies[static_cast<u32>(member.energy_samples)].add(
+          sink, energy, World::kinetic_energy_of(then));
     member.energy_samples += 1;
   }
 
-  static CAROM_FN void note_origin(Member<double>& member, const State<double>& shift, double time) {
+  static CAROM_FN void note_origin(Member<double>& member, const State<double>& shift,
+                                   double time) {
     member.tangent.origin_size_squared = size_of(shift) * size_of(shift);
     member.tangent.origin = {time, member.collisions};
     member.tangent.rescalings = 0;

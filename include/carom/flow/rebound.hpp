@@ -42,6 +42,8 @@ class Rebound {
       if (watch.kind == Watching::kHorizon) end_as(Fate::kEscaped);
       if (watch.kind == Watching::kKink && watch.probe.steps.count != 0)
         pass_kink(-world_.run(watch.probe, member_)[0] / rate_of_watch);
+      // A wall whose formula jumps has no normal there.
+      if (watch.kind == Watching::kKink && !world_.holds(member_)) end_as(Fate::kSingular);
       if (watch.kind != Watching::kWall) return {};
       surface = &world_.record<Surface>(watch.surface_at);
       touch = world_.touch(watch, member_);
@@ -80,7 +82,7 @@ class Rebound {
     const double flight = member_.flight;
     member_.corners += member_.collisions > 0 && flight * speed < billiard::kSkin<double> ? 1 : 0;
     member_.collisions += 1;
-    member_.flight = member_.free_steps = 0;
+    member_.flight = 0;
     if (doors_are_open_ && surface.door != 0) {
       member_.exit = surface.door;
       end_as(Fate::kEscaped);

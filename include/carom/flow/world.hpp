@@ -44,11 +44,14 @@ struct World {
       variables[first + 1] = pair.y;
     };
     put(series::kX, member.ray.origin);
-    put(series::kShiftX, member.perturbation.position);
+
     put(series::kVx, member.ray.direction);
-    put(series::kShiftVx, member.perturbation.velocity);
+
     put(series::kOffsetX, moved(convert<Real>(dynamics.origin), member.cell));
     variables[series::kTime] = member.path;
+    if (!is_perturbed()) return;
+    put(series::kShiftX, member.perturbation.position);
+    put(series::kShiftVx, member.perturbation.velocity);
   }
 
   /// The outputs of a routine, until the next is run.
@@ -96,6 +99,11 @@ struct World {
     return as_depth(touch);
   }
 
+  CAROM_FN double steepness(const Watch& wall, const Member<double>& member) const {
+    const Outputs outputs = run(wall.probe, member);
+    return abs(outputs[1]) + abs(outputs[2]) + abs(outputs[3]);
+  }
+
   /// Whether it is strictly within every implicit wall, but for one that is to be skipped.
   CAROM_FN bool is_within_walls(const Member<double>& member, u32 skipped = ~u32{0}) const {
     const Outputs levels = run(dynamics.levels, member);
@@ -113,7 +121,7 @@ struct World {
   /// How far behind an implicit wall the tolerance, and a formula's own rounding, can put it.
   CAROM_FN double deepest(const Member<double>& member) const {
     const Vec2<double> offset = moved(dynamics.origin, member.cell);
-    return max(size_at(member.ray.origin) * max(0x1p-32, 64 * dynamics.tolerance),
+    return max(size_at(member.ray.origin) * max(0x1p-32, 1024 * dynamics.tolerance),
                0x1p-44 * size_at(offset));
   }
 
@@ -123,7 +131,8 @@ struct World {
     if (is_within_walls(member)) return true;
     CAROM_ROLLED
     for (u32 i = 0; i < dynamics.walls; ++i) {
-      if (touch(watch(first_wall() + i), member).value > deepest(member)) return false;
+      if (run(dynamics.levels, member)[i + 1] <= 0) continue;
+      if (!(touch(watch(first_wall() + i), member).value <= deepest(member))) return false;
     }
     return true;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "carom/math/polynomial.hpp"
 #include "carom/math/series_program.hpp"
 
 // The recurrences that a program of series runs on: for a GPU, for packs and for the reference.
@@ -132,6 +133,18 @@ CAROM_FN void expand(const Program& program, const double* numbers, const Real* 
     });
     integrate(outline.coordinates, order, unit, room);
   }
+}
+
+/// Without its bow.
+template <class Real>
+CAROM_FN Jet<Real> jet_at(const Real* terms, int degree, const Real& at) {
+  Jet<Real> jet{terms[degree], Real(0), Real(0)};
+  CAROM_GPU_UNROLL
+  for (int j = degree - 1; j >= 0; --j) {
+    jet.slope = fma(jet.slope, at, jet.value);
+    jet.value = fma(jet.value, at, terms[j]);
+  }
+  return jet;
 }
 
 /// How far a series has moved from its first term, at `at`.

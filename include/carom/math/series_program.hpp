@@ -55,6 +55,7 @@ struct Tail {
 /// A summand: a value times a tail, or times a series' term of the present order.
 struct Term {
   u32 weight;
+
   u32 is_tail, from;
   u32 to;  ///< The place that takes the sum so far, or kGoesOn.
 };
@@ -78,6 +79,7 @@ struct Outline {
   u32 accelerations[4]{};  ///< Their values.
   u32 series = 0, tails = 0;
   u32 reads_time = 0;
+  u32 audited = 0;  ///< So many of the first steps give the force and the walls.
 };
 
 struct Listing : Outline {
