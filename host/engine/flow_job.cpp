@@ -173,6 +173,8 @@ void lay_out_flow(Job& job) {
   refuse_what_has_no_place(job);
   table::Geometry& geometry = job.geometry;
   if (job.scene.lattice && geometry.faces.empty()) set_bare_lattice(*job.scene.lattice, geometry);
+  // A GPU's kernel is passed a first word of any table.
+  if (geometry.faces.empty()) job.model.table = std::vector<double>(1);
   job.given = choose_starts(job);
 
   within_limits(job, [&] {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 
 namespace carom::gpu {
 namespace {
@@ -14,10 +15,9 @@ constexpr u32 kMostUnrolled = 12'000;
 
 constexpr std::string_view kWrittenOut = R"(struct Program {{
   CAROM_FN Program(const series::Listing&, const u32*) {{}}
-  CAROM_FN series::Outline outline() const {{
-    const u32 words[] = {{{}}};
-    return bit_cast<series::Outline>(words);
-  }}
+  CAROM_FN series::Outline outline() const {{ return {{{}}}; }}
+  template <class Visit>
+  CAROM_FN void orders(Visit visit) const {{ visit({}); }}
 {}{}{}}};
 )";
 
@@ -40,7 +40,10 @@ std::string visits(const char* member, const char* type, const series::List& lis
 
 std::string written_out(const Model& model) {
   const series::Listing& listing = model.dynamics.value().listing;
+  std::vector<int> orders(listing.order);
+  std::iota(orders.begin(), orders.end(), 1);
   return fmt::format(kWrittenOut, fmt::join(words_of<series::Outline>(listing), ", "),
+                     fmt::join(orders, "); visit("),
                      visits<series::Step>("steps", "Step", listing.steps, model),
                      visits<series::Tail>("convolutions", "Tail", listing.convolutions, model),
                      visits<series::Term>("terms", "Term", listing.terms, model));
@@ -51,7 +54,8 @@ std::string written_out(const Model& model) {
 std::string flow_source(std::span<const Task> tasks) {
   const auto most = [&](auto size_of) {
     u32 largest = 1;
-    for (const Task& task : tasks) largest = std::max(largest, size_of(task.model->dynamics.value()));
+    for (const Task& task : tasks)
+      largest = std::max(largest, size_of(task.model->dynamics.value()));
     return largest;
   };
   const u32 work = most([](const flow::Dynamics& dynamics) {
@@ -62,12 +66,14 @@ std::string flow_source(std::span<const Task> tasks) {
   const bool unrolls = work <= kMostUnrolled && std::ranges::all_of(tasks, [&](const Task& task) {
                          return written_out(*task.model) == first;
                        });
-  return fmt::format("{}using Code = flow::Compiled<{}, {}, {}, {}, {}>;", unrolls ? first : "",
-                     unrolls ? "Program" : "series::Listed",
-                     most([](const flow::Dynamics& d) { return d.listing.steps.count; }),
-                     most([](const flow::Dynamics& d) { return d.listing.tails; }),
-                     most([](const flow::Dynamics& d) { return d.listing.series; }),
-                     most([](const flow::Dynamics& d) { return d.probe_values; }));
+  const std::array areas{
+      most([](const flow::Dynamics& d) { return d.probe_values; }),
+      most([](const flow::Dynamics& d) { return d.listing.audited; }),
+      most([](const flow::Dynamics& d) { return d.listing.steps.count; }),
+      most([](const flow::Dynamics& d) { return d.listing.tails; }),
+      most([](const flow::Dynamics& d) { return d.listing.series * series::kTerms; })};
+  return fmt::format("{}using Code = flow::Compiled<{}, {}>;", unrolls ? first : "",
+                     unrolls ? "Program" : "series::Listed", fmt::join(areas, ", "));
 }
 
 }  // namespace carom::gpu

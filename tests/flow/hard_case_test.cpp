@@ -28,8 +28,8 @@ TEST(Corners, LoseNoShotAtAnyAngle) {
     for (int i = 0; i < 2000; ++i) {
       // Each parabola ends in the apex.
       const double time = random.between(0.1, 1);
-      const double y = random.between(0.1, 1);
-      const double x = random.between(-0.9, 0.9) * y / slope;
+      const double x = random.between(-1, 1);
+      const double y = slope * std::abs(x) + random.between(0.01, 1);
       starts.rows.push_back({x, y, -x / time, time / 2 - y / time});
     }
     const Result result = run(Scene::parse(scene), {.time = 3, .starts = starts});

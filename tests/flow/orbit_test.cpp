@@ -85,8 +85,9 @@ TEST(Series, OfEveryFunctionMatchItsValues) {
     const std::vector<TraceRow> orbit =
         rows(potential(formula), "start=0,0,10,0 time=2 every=0.05");
     ASSERT_EQ(orbit.size(), 40) << text;
+    // A hundred steps may each change an energy of 50 by the tolerance.
     for (const TraceRow& row : orbit)
-      EXPECT_NEAR(energy(row), energy({0, 0, 0, 10}), 3e-13) << text;
+      EXPECT_NEAR(energy(row), energy({0, 0, 0, 10}), 100 * 50 * 0x1p-52) << text;
   }
 }
 

@@ -27,7 +27,12 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const bool is_general = layout.scope() == billiard::Scope::kGeneral ||
                           (layout.bends && model.structure.observers.follow_lanes());
 
-  if (!model.structure.observers.lyapunov) {
+  // The series of a flow outgrow the registers, and each may spill a few times.
+  if (model.dynamics) {
+    EXPECT_LE(std::stoi(spills[1]),
+              3 * model.dynamics->listing.series * series::kTerms * sizeof(double))
+        << binary.log;
+  } else if (!model.structure.observers.lyapunov) {
     EXPECT_LE(std::stoi(spills[1]), is_general ? 512 : 0) << binary.log;
   }
 }

@@ -2,60 +2,12 @@
 
 #include "carom/billiard/billiard.hpp"
 #include "carom/flow/audit.hpp"
+#include "carom/flow/code.hpp"
 #include "carom/flow/observers.hpp"
 #include "carom/flow/pacer.hpp"
 #include "carom/flow/starts.hpp"
 
 namespace carom::flow {
-
-/// A program that is read as it runs, in memory that the caller provides.
-struct Interpreted {
-  static constexpr int kMostLanes = 16;
-
-  void* memory;  ///< Of `bytes_for`, and aligned for any pack.
-
-  static CAROM_FN u64 bytes_for(const Dynamics& dynamics) {
-    return sizeof(double) * (kMostLanes * places_of(dynamics.listing) + dynamics.probe_values);
-  }
-  static CAROM_FN u64 places_of(const series::Listing& listing) {
-    return listing.audited + listing.steps.count + listing.tails +
-           u64{listing.series} * series::kTerms;
-  }
-
-  template <class Real>
-  struct Workspace {
-    static_assert(Lanes<Real>::kCount <= kMostLanes);
-
-    series::Listed program;
-    series::Room<Real> room;
-    Real* audited;
-    double* probe_values;
-
-    CAROM_FN Workspace(const Interpreted& code, const Dynamics& dynamics, const u32* lists)
-        : program{dynamics.listing, lists} {
-      const series::Listing& listing = dynamics.listing;
-      audited = static_cast<Real*>(code.memory);
-      Real* values = audited + listing.audited;
-      room = {values, values + listing.steps.count, values + listing.steps.count + listing.tails};
-      probe_values = reinterpret_cast<double*>(audited + places_of(listing));
-    }
-  };
-};
-
-/// A GPU's program, in the memory of its thread.
-template <class Program, int kValues, int kTails, int kSeries, int kProbeValues>
-struct Compiled {
-  template <class Real>
-  struct Workspace {
-    Program program;
-    series::Room<Real> room{values, tails, terms};
-    Real audited[kValues], values[kValues], tails[kTails], terms[kSeries * series::kTerms];
-    double probe_values[kProbeValues];
-
-    CAROM_FN Workspace(const Compiled& /*code*/, const Dynamics& dynamics, const u32* lists)
-        : program{dynamics.listing, lists} {}
-  };
-};
 
 /// Sees nothing of the steps, and lets the compiler know.
 struct NoWitness {
@@ -88,8 +40,8 @@ struct Flow {
   /// Calls `use` with the World.
   template <class Use>
   CAROM_FN auto with_world(Use use) const {
-    typename Code::template Workspace<double> space(code, dynamics, inputs.lists);
-    return use(world_in(space));
+    Storage<Area::kProbe, double> probe(code, dynamics);
+    return use(world_in(probe.data));
   }
 
   template <class Real>
@@ -102,8 +54,14 @@ struct Flow {
 
   template <class Real, Sink<Real> SinkType, class Witness = NoWitness>
   CAROM_FN void advance(Member<Real>& members, SinkType& sink, const Witness& witness = {}) const {
-    typename Code::template Workspace<Real> space(code, dynamics, inputs.lists);
-    const World world = world_in(space);
+    Storage<Area::kProbe, double> probe(code, dynamics);
+    Storage<Area::kAudited, Real> audited(code, dynamics);
+    Storage<Area::kValues, Real> values(code, dynamics);
+    Storage<Area::kTails, Real> tails(code, dynamics);
+    Storage<Area::kTerms, Real> terms(code, dynamics);
+    const series::Room<Real> room{values.data, tails.data, terms.data};
+    const Program program{dynamics.listing, inputs.lists};
+    const World world = world_in(probe.data);
     const observe::Context<double> run = context();
     const Observers<SinkType> observers{world, run, sink};
     const auto running = members.fate == code_of(Fate::kRunning);
@@ -112,26 +70,25 @@ struct Flow {
     for (int steps = 0; steps < settings.burst_length; ++steps) {
       Real variables[series::kVariables];
       world.load(members, variables);
-      series::expand(space.program, inputs.numbers + dynamics.numbers_at, variables, members.unit,
-                     space.room);
-      const series::Outline outline = space.program.outline();
-      Stride<Real> stride{space.room, static_cast<int>(outline.order), members.path, members.unit};
+      series::expand(program, inputs.numbers + dynamics.numbers_at, variables, members.unit, room);
+      const series::Outline outline = program.outline();
+      Stride<Real> stride{room, static_cast<int>(outline.order), members.path, members.unit};
       const auto holding =
           Pacer<Real>(world, outline, stride)
               .pace(running, {variables[series::kOffsetX], variables[series::kOffsetY]},
                     (settings.max_time - members.path) - members.time_rest);
       if (!dynamics.is_exact)
-        Audit<decltype(space.program), Real>{world, space.program, members, stride, space.audited}
-            .run(holding, variables);
+        Audit<Program, Real>{world, program, members, stride, audited.data}.run(holding, variables);
       members.unit = clamp(stride.next_unit, Real(kLeastUnit), Real(kMostUnit));
       observers.see(stride, members);
       witness.step(stride, members);
       move(stride, outline.coordinates > 2, members);
       for_each_lane(running && stride.event >= Real(0), [&](int i) CAROM_LAMBDA {
-        const auto at_event = [&](Member<double>& member)
-                                  CAROM_LAMBDA { meet(observers, witness, stride, i, member); };
-        outline.coordinates > 2 ? with_lane(members, i, at_event)
-                                : with_lane(members, i, at_event, billiard::kPlainFields);
+        with_lane(
+            members, i,
+            [&](Member<double>& member)
+                CAROM_LAMBDA { meet(observers, witness, stride, i, member); },
+            outline.coordinates > 2 ? member_fields() : billiard::kPlainFields);
       });
       members.free_steps = zero_unless(members.flight > Real(0), members.free_steps + 1);
       if (outline.coordinates > 2) observers.rescale(members);
@@ -152,6 +109,10 @@ struct Flow {
   }
 
  private:
+  using Program = typename Code::Program;
+  template <Area kArea, class Real>
+  using Storage = typename Code::template Storage<kArea, Real>;
+
   /// A first guess at a step's time.
   static constexpr double kFirstUnit = 0x1p-4;
   /// In a run that counts collisions, a flight of more steps is endless.
@@ -163,9 +124,8 @@ struct Flow {
   /// A member whose motion breaks down so far out has run away, and one so fast has been crushed.
   static constexpr double kRunaway = 0x1p10, kCrushed = 0x1p14;
 
-  template <class Workspace>
-  CAROM_FN World world_in(Workspace& space) const {
-    return {dynamics, {structure.layout, inputs}, inputs.numbers, inputs.lists, space.probe_values};
+  CAROM_FN World world_in(double* probe_values) const {
+    return {dynamics, {structure.layout, inputs}, inputs.numbers, inputs.lists, probe_values};
   }
 
   static CAROM_FN Member<double> start_one(const Flow& flow, double index);

@@ -114,9 +114,9 @@ struct Observers {
 
     if (observed.drift.first_bin != 0 && size_at(member.ray.origin) < kFarOut) {
       const double drift = abs(world.energy_of(member) - member.first_energy) / member.energy_scale;
-      const double kept = clamp(drift, DriftBins::kLeast, DriftBins::kMost);
-      const u64 bin =
-          (bit_cast<u64>(kept) - bit_cast<u64>(DriftBins::kLeast)) >> DriftBins::kDroppedBits;
+      const double kept = clamp(drift, double{DriftBins::kLeast}, double{DriftBins::kMost});
+      const u64 bin = (bit_cast<u64>(kept) - bit_cast<u64>(double{DriftBins::kLeast})) >>
+                      DriftBins::kDroppedBits;
       sink.count(observed.drift.first_bin + static_cast<u32>(bin), 1);
       observed.drift.mean.add(sink, min(drift, kept) / kEpsilon, 0);
     }

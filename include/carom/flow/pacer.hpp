@@ -185,7 +185,7 @@ class Pacer {
   CAROM_FN void limp(const Mask& lanes, const Real& time_left) {
     constexpr double kMostMild = 0x1p10;
     Real haste(0);
-    CAROM_ROLLED
+    CAROM_GPU_UNROLL
     for (u32 i = 0; i < outline_.coordinates; ++i) {
       const Real own = stride_.room.values[outline_.accelerations[i]];
       // At the very tip of a cone the force is 0/0.
@@ -210,7 +210,7 @@ class Pacer {
 
   const World& world_;
   const Dynamics& dynamics_;
-  const series::Outline outline_;
+  const series::Outline& outline_;
   Stride<Real>& stride_;
 
   Mask open_{false};  ///< Running, and with series that are finite.

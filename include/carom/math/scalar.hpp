@@ -11,7 +11,6 @@
 #endif
 #define CAROM_APART CAROM_FN
 #define CAROM_CALLED static __device__ __noinline__
-#define CAROM_LAMBDA
 #define CAROM_BUILTIN(name) ::name
 #else
 // Always inlined, so that the linker cannot hand one instruction set's copy to another.
@@ -20,9 +19,9 @@
 #define CAROM_APART static __attribute__((noinline))
 // For cold work with many callers, which a GPU does not inline either.
 #define CAROM_CALLED [[maybe_unused]] CAROM_APART
-#define CAROM_LAMBDA __attribute__((always_inline))
 #define CAROM_BUILTIN(name) __builtin_##name
 #endif
+#define CAROM_LAMBDA __attribute__((always_inline))
 
 // CAROM_ROLLED marks a cold loop over a table, which a GPU would unroll into spilled registers.
 // CAROM_GPU_UNROLL marks a loop whose length only a GPU's kernel knows as it is compiled.

@@ -14,6 +14,12 @@ struct Listed {
 
   CAROM_FN const Outline& outline() const { return listing; }
   template <class Visit>
+  CAROM_FN void orders(Visit visit) const {
+    CAROM_ROLLED
+    for (u32 order = 1, last = listing.order; order <= last; ++order)
+      visit(static_cast<int>(order));
+  }
+  template <class Visit>
   CAROM_FN void steps(Visit visit) const {
     listing.steps.for_each<Step>(code, visit);
   }
@@ -118,8 +124,7 @@ CAROM_FN void expand(const Program& program, const double* numbers, const Real* 
   program.steps([&](const Step& step, u32 i)
                     CAROM_LAMBDA { take(step, numbers, variables, room.values, i); });
   begin(outline, variables, unit, room);
-  CAROM_GPU_UNROLL
-  for (int order = 1; order <= static_cast<int>(outline.order); ++order) {
+  program.orders([&](int order) CAROM_LAMBDA {
     if (outline.reads_time) room[kTime][order] = order == 1 ? unit : Real(0);
     program.convolutions([&](const Tail& tail, u32 /*index*/)
                              CAROM_LAMBDA { convolve(tail, order, room); });
@@ -132,7 +137,7 @@ CAROM_FN void expand(const Program& program, const double* numbers, const Real* 
       sum = Real(0);
     });
     integrate(outline.coordinates, order, unit, room);
-  }
+  });
 }
 
 /// Without its bow.
