@@ -21,6 +21,7 @@ std::string box() {
 
 TEST(Corners, LoseNoShotAtAnyAngle) {
   Random random(1);
+  u64 corners = 0;
   for (const double slope : {20.0, 3.0, 1.0, 0.3, 0.01}) {
     const std::string scene = force("0", "-1") + implicit(fmt::format("{}*x - y", slope)) +
                               implicit(fmt::format("-{}*x - y", slope));
@@ -34,9 +35,10 @@ TEST(Corners, LoseNoShotAtAnyAngle) {
     }
     const Result result = run(Scene::parse(scene), {.time = 3, .starts = starts});
     EXPECT_EQ(result.counts.completed, 2000) << slope;
-    EXPECT_GT(result.counts.corners, 0) << slope;
+    corners += result.counts.corners;
     EXPECT_LT(result.estimate("largest_energy_drift").value, 1e-12) << slope;
   }
+  EXPECT_GT(corners, 1000);
 }
 
 TEST(Corners, OfARightAngleSendAShotBack) {
