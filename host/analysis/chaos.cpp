@@ -35,8 +35,7 @@ void refuse_what_keeps_no_measure(const Job& job) {
 void lengthen(Job& job) {
   Options& options = job.options;
   const u64 least = job.model.dynamics ? kLeastDefaultFlights : kLeastDefaultCollisions;
-  if (options.collisions)
-    options.collisions = std::max<u64>(*options.collisions, least);
+  if (options.collisions) options.collisions = std::max<u64>(*options.collisions, least);
   if (options.time)
     options.time =
         std::max(*options.time, static_cast<double>(least) * job.free_path() * job.time_unit());
@@ -81,7 +80,8 @@ void collect_chaos(const Job& job, const Tally& tally, Result& result) {
   const observe::ChaosSettings& settings = job.model.settings.observers.chaos;
   const std::vector<double> lengths =
       rungs_of(job.model, settings.lengths, settings.is_timed ? job.time_unit() : 1);
-  const u64 members = tally.counts().sound() + tally.counts()[Fate::kPinned];
+  const u64 members =
+      tally.counts().sound() + tally.counts()[job.model.dynamics ? Fate::kEndless : Fate::kPinned];
   if (members == 0) return;
   Sums all;
   for (u32 i = 0; i <= lengths.size(); ++i) all += Sums::in(tally, settings.weights[i]);

@@ -44,7 +44,8 @@ double change_of_slope(const Sums& bending) {
 
 /// Why there is no finite coefficient, if there is a reason.
 std::string why_superdiffusive(const Job& job, double change, const Sums& doubling) {
-  if (const auto corridor = job.scene.bends() || job.model.dynamics ? std::nullopt : find_corridor(job))
+  if (const auto corridor =
+          job.scene.bends() || job.model.dynamics ? std::nullopt : find_corridor(job))
     return fmt::format("flights run freely down a corridor along ({:.6g}, {:.6g})",
                        corridor->x + 0.0, corridor->y + 0.0);
   if (change > 0 && doubling.x > 2 * doubling.y)
@@ -77,9 +78,13 @@ void plan_transport(Job& job) {
   const u32 quarter = rung_at(end / 4);
   const u32 half = rung_at(end / 2);
   model.structure.observers.transport = true;
-  model.settings.observers.transport = {model.place_ladder(times), quarter, half,
+  model.settings.observers.transport = {model.place_ladder(times),
+                                        quarter,
+                                        half,
                                         model.place_moments(static_cast<u32>(times.size())),
-                                        model.place_moments(observe::kSlopes), convert<double>(job.geometry.cell.value().first), convert<double>(job.geometry.cell.value().second)};
+                                        model.place_moments(observe::kSlopes),
+                                        convert<double>(job.geometry.cell.value().first),
+                                        convert<double>(job.geometry.cell.value().second)};
 }
 
 void collect_transport(const Job& job, const Tally& tally, Result& result) {
@@ -105,6 +110,8 @@ void collect_transport(const Job& job, const Tally& tally, Result& result) {
   } else {
     std::string note = fmt::format("from the slope over time {:.6g} to {:.6g}", time / 4, time);
     if (tally.counts()[Fate::kPinned] != 0) note += ", without the pinned orbits";
+    if (job.model.dynamics && !job.scene.obstacles.empty())
+      note += "; a corridor, which would make it infinite, is not sought";
     if (change < 0)
       note += fmt::format("; an upper bound, as the slope still fell by {:.0f}%", -100 * change);
     const double factor = job.length_unit() * job.length_unit() / (2 * 0.75 * time);

@@ -129,7 +129,8 @@ flow::Surface surface_of(const Job& job, const flow::Equations::Wall& wall) {
 
 formula::Expression horizon_of(const Job& job, flow::Equations& equations) {
   const Box& bounds = job.geometry.bounds;
-  const bool is_meant = job.scene.bounds || (equations.is_force_free() && equations.walls.empty());
+  const bool is_meant = (job.scene.bounds && job.scene.doors.empty()) ||
+                        (equations.is_force_free() && equations.walls.empty());
   Exact radius =
       is_meant ? table::distance(bounds.low, bounds.high) / 2 : kDefaultHorizon * bounds.size();
   for (const billiard::GivenStart& start : job.model.starts)
@@ -159,7 +160,8 @@ void set_extent(Job& job, const flow::Survey& survey) {
   geometry.bounds = to_table(geometry.frame, survey.bounds);
   // A force may well bring a member back, unless the user takes the scene for open.
   const bool is_open =
-      !survey.is_closed && (survey.is_force_free || job.observes(Observer::kEscape));
+      !survey.is_closed &&
+      (survey.is_force_free || (job.observes(Observer::kEscape) && job.scene.doors.empty()));
   geometry.surroundings = is_open ? table::Surroundings::kOpen : table::Surroundings::kSolid;
   const Box drawn = to_table(geometry.frame, survey.drawn);
   job.set_drawn_region(

@@ -28,8 +28,9 @@ void place_tiles(Job& job, const flow::Equations& equations, flow::Dynamics& dyn
   std::vector<flow::Tile> tiles;
   double watch = dynamics.watches.count - dynamics.walls;
   for (const flow::Equations::Wall& wall : equations.walls) {
-    for (const Vec2<double>& corner : flow::tiles_along(wall.level, dynamics.origin, convert<double>(box.low), side,
-                                                        kTilesAcross, 2 * flow::kShell * side))
+    for (const Vec2<double>& corner :
+         flow::tiles_along(wall.level, dynamics.origin, convert<double>(box.low), side,
+                           kTilesAcross, 2 * flow::kShell * side))
       tiles.push_back({corner, watch});
     ++watch;
   }
@@ -55,12 +56,13 @@ double try_drawing(const Job& job, const flow::World& world, int wanted) {
 }
 
 /// A start typed on a wall is seldom exactly on it. Gives why it cannot be one, if it cannot.
-const char* bring_inside(const Job& job, const flow::World& world, const std::optional<table::Atlas>& atlas,
-                         billiard::GivenStart& start) {
+const char* bring_inside(const Job& job, const flow::World& world,
+                         const std::optional<table::Atlas>& atlas, billiard::GivenStart& start) {
   Vec2<double>& point = start.ray.origin;
   if (!flow::is_moderate(flow::sum_of_sizes(point) + flow::sum_of_sizes(start.ray.direction)))
     return "is not finite";
-  if (flow::size_at(point) > 1e6 || flow::size_at(start.cell) > 1e15) return "lies too far from the table";
+  if (flow::size_at(point) > 1e6 || flow::size_at(start.cell) > 1e15)
+    return "lies too far from the table";
   if (atlas && !world.is_among_faces(point)) {
     const auto ray = billiard::convert_ray<table::Exact>(start.ray);
     const table::Face* wall = atlas->nearest(ray, job.geometry.frame.join_distance());
@@ -73,9 +75,11 @@ const char* bring_inside(const Job& job, const flow::World& world, const std::op
   for (u32 i = 0; i < world.dynamics.walls; ++i) {
     const double level = world.run(world.dynamics.levels, member)[i + 1];
     if (std::isnan(level)) return "lies where a wall's formula has no value";
-    if (level <= 0) continue;
+    if (level < 0) continue;
     const flow::Touch touch = world.touch(world.watch(world.first_wall() + i), member);
-    if (!(touch.value <= 1e-9 * flow::size_at(point))) return "lies outside the table, where an f is above 0";
+    if (level == 0 && std::isnan(touch.value)) return "lies on a wall that has no normal there";
+    if (!(touch.value <= 1e-9 * flow::size_at(point)))
+      return "lies outside the table, where an f is above 0";
     member.ray.origin = point = fma(-touch.value, touch.gradient, point);
   }
   const flow::Launching& launching = world.dynamics.launching;
@@ -92,9 +96,10 @@ void convert_given_starts(Job& job) {
   for (std::span<const double> rest = job.given.numbers; !rest.empty(); rest = rest.subspan(4)) {
     table::Point point = geometry.frame.to_table(table::Point{rest[0], rest[1]});
     const table::Point cell = geometry.cell ? geometry.cell->fold(point) : table::Point{};
-    job.model.starts.push_back({{convert<double>(point), Vec2<double>{rest[2], rest[3]} / job.slowest_speed},
-                                1,
-                                convert<double>(cell)});
+    job.model.starts.push_back(
+        {{convert<double>(point), Vec2<double>{rest[2], rest[3]} / job.slowest_speed},
+         1,
+         convert<double>(cell)});
   }
 }
 
@@ -110,13 +115,15 @@ void set_flow_starts(Job& job, const flow::Equations& equations) {
   HostFlow(model).system.with_world([&](const flow::World& world) {
     if (model.starts.empty()) {
       const bool needs_speed = is_on_walls && job.scene.energy;
-      dynamics.launching.fastest = kSpeedMargin * try_drawing(job, world, needs_speed ? kSpeedSamples : kLeastSuccesses);
+      dynamics.launching.fastest =
+          kSpeedMargin * try_drawing(job, world, needs_speed ? kSpeedSamples : kLeastSuccesses);
       return;
     }
     std::optional<table::Atlas> atlas;
     if (world.has_faces()) atlas.emplace(job.geometry);
     for (std::size_t i = 0; i < model.starts.size(); ++i) {
-      if (const char* cause = bring_inside(job, world, atlas, model.starts[i])) job.given.refuse(i, cause);
+      if (const char* cause = bring_inside(job, world, atlas, model.starts[i]))
+        job.given.refuse(i, cause);
     }
   });
 }

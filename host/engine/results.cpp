@@ -24,10 +24,10 @@ void warn_of_flow(const Counts& counts, std::vector<std::string>& warnings) {
                   "finite value; they count as singular, and are left out of the estimates"},
         {Fate::kSettled,
          "came to rest, or to slide on a wall; they count as settled, and end there with the "
-         "energy that they had"},
+         "energy that they had, even if a moving wall would launch them again"},
         {Fate::kEndless,
          "took 32768 steps without a collision; they count as capped and are left out of the "
-         "estimates, and --time would follow them further"}}) {
+         "means, and --time would follow them further"}}) {
     if (counts[fate] != 0)
       warnings.push_back(fmt::format("{} of the members {}", counts[fate], what));
   }

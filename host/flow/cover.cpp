@@ -10,9 +10,9 @@ namespace {
 
 using formula::Interval;
 
-/// The cover is then tight to about a 200th of its size.
-constexpr std::size_t kMostUndecided = 1024;
-constexpr int kMostHalvings = 400;
+/// The cover is then tight to about a hundredth of its size.
+constexpr std::size_t kMostUndecided = 512;
+constexpr int kMostHalvings = 400, kMostRounds = 64;
 
 struct Patch {
   Interval x, y;
@@ -50,14 +50,8 @@ Verdict judge(const std::vector<formula::Formula>& levels, const Patch& patch,
   return verdict;
 }
 
-}  // namespace
-
-std::optional<table::Box> cover(std::span<const formula::Expression> levels,
-                                const table::Box& within, const Interval& times) {
-  std::vector<formula::Formula> formulas;
-  formulas.reserve(levels.size());
-  for (const formula::Expression& level : levels) formulas.push_back(level.extract());
-
+std::optional<table::Box> narrowed(const std::vector<formula::Formula>& formulas,
+                                   const table::Box& within, const Interval& times) {
   std::optional<table::Box> hull;
   const auto include = [&hull](const Patch& patch) {
     hull = patch.box().with(hull.value_or(patch.box()));
@@ -80,6 +74,23 @@ std::optional<table::Box> cover(std::span<const formula::Expression> levels,
   }
   for (const Patch& patch : undecided) include(patch);
   return hull;
+}
+
+}  // namespace
+
+std::optional<table::Box> cover(std::span<const formula::Expression> levels,
+                                const table::Box& within, const Interval& times) {
+  std::vector<formula::Formula> formulas;
+  formulas.reserve(levels.size());
+  for (const formula::Expression& level : levels) formulas.push_back(level.extract());
+  // Along an axis, only patches as thin as the last hull may be decided.
+  table::Box box = within;
+  for (int i = 0; i < kMostRounds; ++i) {
+    const std::optional<table::Box> next = narrowed(formulas, box, times);
+    if (!next || next->area() >= box.area() / 4) return next;
+    box = *next;
+  }
+  return box;
 }
 
 std::vector<Vec2<double>> tiles_along(formula::Expression level, const Vec2<double>& offset,

@@ -74,6 +74,35 @@ TEST(Wedge, IsChaoticAbove45DegreesAndMixedBelow) {
   EXPECT_GT(chaotic(2), 0.99);
 }
 
+TEST(ImplicitTables, AreFoundWhereverTheyAre) {
+  for (const char* level :
+       {"y^2 - (-1 - x)*(x - 1.5)*(x^2 + 0.01)", "y^2 + x^4 - x^3", "(x - 1e6)^2 + (y + 3e5)^2 - 1",
+        "x^2 + 1e8*y^2 - 1", "x^2 + y^2 - 1e-20"})
+    EXPECT_EQ(run_of(implicit(level), "members=100 collisions=10").counts.completed, 100) << level;
+  EXPECT_EQ(
+      run(built_in("wedge", {{"angle", 89.99}}), options("members=10 time=10")).counts.completed,
+      10);
+}
+
+TEST(ChaoticFraction, CountsOrbitsThatMeetNoWall) {
+  const Scene scene = Scene::parse(potential("(x^2 + y^2)/2", "energy = 0.3") +
+                                   implicit("0.01 - (x - 0.15)^2 - y^2"));
+  const auto fraction = [&](const char* length) {
+    return portion(scene, options(std::string("members=60 ") + length))
+        .estimate("chaotic_fraction_flow")
+        .value;
+  };
+  EXPECT_LT(fraction("time=4000"), 0.8);
+  EXPECT_NEAR(fraction("collisions=1000"), fraction("time=4000"), 0.04);
+}
+
+TEST(Doors, AreReachedBeyondTheBoundsOfTheStarts) {
+  const std::string scene =
+      "[table]\nbounds = [[-1, 1], [1, 2]]\n" + potential("y") + implicit("-y", "surface = 'door'");
+  EXPECT_EQ(run_of(scene, "members=100 time=10 observe=escape").estimate("escaped_by_door1").value,
+            1);
+}
+
 TEST(ImplicitTables, HaveSantalosFlightTimeInShortRuns) {
   const std::string disk = implicit("x^2 + y^2 - 1");
   const std::string inner = "[table]\ninside = [0.9, 0]\n" + circle({0.2, 0}, 0.3);

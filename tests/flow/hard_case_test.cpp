@@ -184,6 +184,7 @@ TEST(BadFlows, AreRefusedWithTheirCause) {
                      "column 7 of \"x^2 + vx\": unknown name 'vx'");
   EXPECT_INPUT_ERROR(run_of(force("-x*", "0") + disk, ""), "column 4");
   EXPECT_INPUT_ERROR(run_of(force("x/0", "0") + disk, ""), "infinite");
+  EXPECT_INPUT_ERROR(run_of(implicit("y^2 - x^2*(1 - x^2)"), "start=0,0,0.3,1"), "no normal");
   EXPECT_INPUT_ERROR(run_of(implicit("t - 1"), ""), "must depend on x or y");
   EXPECT_INPUT_ERROR(run_of(implicit("x^2 + y^2 + 1"), ""), "no room");
   EXPECT_INPUT_ERROR(run_of(potential("y", "energy = -2") + disk, ""), "below `energy`");

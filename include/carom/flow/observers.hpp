@@ -110,6 +110,9 @@ struct Observers {
     if (fate == Fate::kSettled || !is_moderate(tangent.shift) || tangent.shift == 0)
       tangent.origin_size_squared = 0;
     observe::report(run, member, sink, /*flies_on=*/false);
+    // An orbit that meets no wall is as much a part of the phase space.
+    if (fate == Fate::kEndless && run.on.chaos)
+      observe::count_chaos(settings.chaos, world.numbers, member, sink);
     if (!is_sound(fate)) return;
 
     if (observed.drift.first_bin != 0 && size_at(member.ray.origin) < kFarOut) {
