@@ -82,7 +82,9 @@ struct Model {
 
   template <class Scalar>
   Inputs<Scalar> inputs(const std::vector<Scalar>& words) const {
-    return {words.data(), words.data(), lists.data(), reinterpret_cast<const double*>(starts.data()), numbers.data(), ask_added_obstacle<Scalar>};
+    return {words.data(),   words.data(),
+            lists.data(),   reinterpret_cast<const double*>(starts.data()),
+            numbers.data(), ask_added_obstacle<Scalar>};
   }
 
   /// Calls `use` with the model as a billiard in host memory, in the model's precision.

@@ -23,10 +23,12 @@ double speed_limit(Job pilot) {
   constexpr double kFlights = 100, kMargin = 1.25;
   billiard::Settings& settings = pilot.model.settings;
   settings.max_collisions = std::min(settings.max_collisions, 10 * kFlights);
-  settings.max_time = std::min(settings.max_time, (pilot.keeps_energy ? 1 : 10) * kFlights * pilot.free_path());
+  settings.max_time =
+      std::min(settings.max_time, (pilot.keeps_energy ? 1 : 10) * kFlights * pilot.free_path());
   pilot.model.structure.observers = {};
   double fastest = 0;
-  const auto step = [&](const flow::Stride<double>& /*stride*/, const flow::Member<double>& member) {
+  const auto step = [&](const flow::Stride<double>& /*stride*/,
+                        const flow::Member<double>& member) {
     fastest = std::max(fastest, length(member.ray.direction));
   };
   const u64 spacing = pilot.has_counted_starts() ? (pilot.members - 1) / kPilots + 1 : 1;
@@ -42,23 +44,29 @@ struct Dimension {
   double unit, origin;
 };
 
-void add_density(const char* name, const char* unit, const observe::Grid& grid, const Dimension& columns,
-                 const Dimension& rows, const Job& job, const Tally& tally, Result& result) {
+void add_density(const char* name, const char* unit, const observe::Grid& grid,
+                 const Dimension& columns, const Dimension& rows, const Job& job,
+                 const Tally& tally, Result& result) {
   const std::vector<std::uint64_t> ticks = counts_in(tally, grid);
-  const double cell = columns.unit * rows.unit / (grid.columns.bins_per_unit * grid.rows.bins_per_unit);
+  const double cell =
+      columns.unit * rows.unit / (grid.columns.bins_per_unit * grid.rows.bins_per_unit);
   const auto seen = static_cast<double>(std::accumulate(ticks.begin(), ticks.end(), 0.0L));
-  const double total = job.model.dynamics ? static_cast<double>(tally.bins[job.model.dynamics->observed.time_bin]) : seen;
+  const double total = job.model.dynamics
+                           ? static_cast<double>(tally.bins[job.model.dynamics->observed.time_bin])
+                           : seen;
   std::vector<double> density(ticks.size());
   std::ranges::transform(ticks, density.begin(), [&](u64 count) {
     return count == 0 ? 0 : static_cast<double>(count) / (total * cell);
   });
-  result.arrays.push_back({name, unit,
+  result.arrays.push_back({name,
+                           unit,
                            {scene_axis(rows.name, grid.rows, rows.unit, rows.origin),
                             scene_axis(columns.name, grid.columns, columns.unit, columns.origin)},
                            density});
   if (total - seen > kMostUnseen * total) {
-    result.warnings.push_back(fmt::format("members spent {:.2g}% of their time beyond the axes of {}",
-                                          100 * (1 - seen / total), name));
+    result.warnings.push_back(
+        fmt::format("members spent {:.2g}% of their time beyond the axes of {}",
+                    100 * (1 - seen / total), name));
   }
 }
 
@@ -68,7 +76,8 @@ void plan_densities(Job& job) {
   Model& model = job.model;
   const bool has_planes = job.observes(Observer::kPhaseSpace);
   if (has_planes && !model.dynamics)
-    throw InputError({job.scene.name}, "phase-space is for scenes with forces; a billiard's is its boundary-map");
+    throw InputError({job.scene.name},
+                     "phase-space is for scenes with forces; a billiard's is its boundary-map");
   if (!has_planes && !job.observes(Observer::kDensity)) return;
   const double fastest = has_planes ? speed_limit(job) : 0;
   const auto [width, height] = bins_asked(job);
@@ -77,13 +86,15 @@ void plan_densities(Job& job) {
 
   // The longest leg's weight must fit 31 bits.
   const double shortest_time = job.free_path() * job.slowest_speed / job.fastest_speed;
-  const double longest_leg = model.dynamics && job.options.time ? model.settings.max_time
+  const double longest_leg = model.dynamics && job.options.time
+                                 ? model.settings.max_time
                                  : std::min<double>(billiard::kNever, model.settings.max_time);
   settings.ticks_per_time = std::min(kTicksPerFreePath / shortest_time, 0x1p30 / longest_leg);
   if (model.dynamics) model.dynamics->observed.time_bin = model.place_bins(1);
   if (job.observes(Observer::kDensity)) {
     model.structure.observers.density = true;
-    settings.grid = place_grid(model, axis_over(box.low.x, box.high.x, width), axis_over(box.low.y, box.high.y, height));
+    settings.grid = place_grid(model, axis_over(box.low.x, box.high.x, width),
+                               axis_over(box.low.y, box.high.y, height));
   }
   if (!has_planes) return;
   const observe::BinAxis velocities = axis_over(-fastest, fastest, height);
@@ -97,11 +108,14 @@ void collect_densities(const Job& job, const Tally& tally, Result& result) {
   const Dimension x{"x", job.length_unit(), origin.x};
   const Dimension y{"y", job.length_unit(), origin.y};
   if (job.model.structure.observers.density)
-    add_density("density", "1/area", job.model.settings.observers.density.grid, x, y, job, tally, result);
+    add_density("density", "1/area", job.model.settings.observers.density.grid, x, y, job, tally,
+                result);
   if (!job.observes(Observer::kPhaseSpace)) return;
   const observe::Grid* planes = job.model.dynamics.value().observed.planes;
-  add_density("phase_space_x", "time/area", planes[0], x, {"vx", job.slowest_speed, 0}, job, tally, result);
-  add_density("phase_space_y", "time/area", planes[1], y, {"vy", job.slowest_speed, 0}, job, tally, result);
+  add_density("phase_space_x", "time/area", planes[0], x, {"vx", job.slowest_speed, 0}, job, tally,
+              result);
+  add_density("phase_space_y", "time/area", planes[1], y, {"vy", job.slowest_speed, 0}, job, tally,
+              result);
 }
 
 }  // namespace carom::analysis

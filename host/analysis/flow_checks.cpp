@@ -49,9 +49,11 @@ void compare(const Model& model, const flow::Arc& arc, const Member& member, Fin
   const auto wide = reference::fly(model, member, static_cast<long double>(arc.length) * arc.unit);
   // Rounding enters with the digits that an offset, or a late time, takes from the formulas.
   const flow::Dynamics& dynamics = model.dynamics.value();
-  const double rounding = 0x1p-46 * std::max({flow::size_at(dynamics.origin + member.cell), member.path});
+  const double rounding =
+      0x1p-46 * std::max({flow::size_at(dynamics.origin + member.cell), member.path});
   const double allowed = 16 * dynamics.tolerance + rounding;
-  found.error.note(length(wide.position - convert<long double>(end.position)), allowed * flow::size_at(end.position));
+  found.error.note(length(wide.position - convert<long double>(end.position)),
+                   allowed * flow::size_at(end.position));
   found.error.note(length(wide.velocity - convert<long double>(end.velocity)),
                    allowed * (flow::size_at(end.velocity) + length(member.ray.direction)));
   ++found.compared;

@@ -49,13 +49,16 @@ observe::Gates place(engine::Job& job, const std::vector<Gate>& gates, const Box
     });
     images.clear();
     cell->for_each_step(
-        box, geometry.bounds.widened(kClearance * geometry.skin + (dynamics ? dynamics->stride : 0)), [&](const Point& step) {
+        box,
+        geometry.bounds.widened(kClearance * geometry.skin + (dynamics ? dynamics->stride : 0)),
+        [&](const Point& step) {
           for (Gate gate : gates) {
             gate.point = convert<double>(table::exact(gate.point) + cell->offset(step));
             images.push_back(gate);
           }
         });
-  } else if (!dynamics && !geometry.is_open() && !box.is_near(geometry.bounds, 2 * kClearance * geometry.skin)) {
+  } else if (!dynamics && !geometry.is_open() &&
+             !box.is_near(geometry.bounds, 2 * kClearance * geometry.skin)) {
     throw InputError(where, "it lies outside the table");
   }
   return {job.model.place_numbers(images), static_cast<u32>(images.size())};

@@ -1,19 +1,17 @@
 #include <algorithm>
 
-
 #include "host/analysis/axes.hpp"
 #include "host/analysis/studies.hpp"
 
 namespace carom::analysis {
 namespace {
 
-
-
 /// Where the axis of flight times ends. In a lattice or a large table, that is short of the
 /// longest.
 double longest_flight(const Job& job) {
   constexpr double kFreePaths = 10;
-  if (job.model.dynamics) return std::min(kFreePaths * job.free_path(), job.model.settings.max_time);
+  if (job.model.dynamics)
+    return std::min(kFreePaths * job.free_path(), job.model.settings.max_time);
   const billiard::Layout& layout = job.model.structure.layout;
   auto longest =
       static_cast<double>(table::distance(job.geometry.bounds.low, job.geometry.bounds.high));
@@ -26,13 +24,11 @@ double longest_flight(const Job& job) {
   return std::min(longest, settings.max_time);
 }
 
-
-
 }  // namespace
 
 void plan_histograms(Job& job) {
   const auto [width, height] = bins_asked(job);
-  
+
   observe::Selection& on = job.model.structure.observers;
   observe::Settings& settings = job.model.settings.observers;
   const auto place = [&](const observe::BinAxis& columns, const observe::BinAxis& rows) {
@@ -48,7 +44,6 @@ void plan_histograms(Job& job) {
     settings.boundary =
         place(axis_over(0, job.geometry.drawn.perimeter, width), axis_over(-1, 1, height));
   }
-  
 }
 
 void collect_histograms(const Job& job, const Tally& tally, Result& result) {
@@ -59,7 +54,7 @@ void collect_histograms(const Job& job, const Tally& tally, Result& result) {
     const observe::Grid& grid = settings.boundary;
     arrays.push_back({"boundary_map", "collisions", map_axes(job, grid), counts_in(tally, grid)});
   }
-  
+
   if (on.flight_times) {
     const observe::Grid& grid = settings.flight_times;
     arrays.push_back({"flight_times",

@@ -36,8 +36,13 @@ void collect_lifetimes(const Job& job, const Tally& tally, Result& result) {
 
   const bool is_flow = job.model.dynamics.has_value();
   if (const auto flight = lives.ratio()) {
-    const bool is_biased = is_flow && job.options.collisions && job.model.structure.starts == billiard::StartKind::kUniform;
-    estimates.push_back((*flight * time_unit).named("mean_free_time", "time", is_biased ? "slow orbits weigh too much; --time or --starts boundary has no bias" : ""));
+    const bool is_biased = is_flow && job.options.collisions &&
+                           job.model.structure.starts == billiard::StartKind::kUniform;
+    estimates.push_back(
+        (*flight * time_unit)
+            .named("mean_free_time", "time",
+                   is_biased ? "slow orbits weigh too much; --time or --starts boundary has no bias"
+                             : ""));
   }
   if (!is_flow && !job.geometry.is_open() && job.slowest_speed >= (1 - 1e-9) * job.fastest_speed) {
     const double santalo = static_cast<double>(job.geometry.drawn.mean_free_path()) * time_unit;

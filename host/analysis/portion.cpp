@@ -156,7 +156,9 @@ void plan_portion(Job& job) {
   const billiard::StartKind starts = job.model.structure.starts;
   if (job.model.dynamics) {
     if (starts == billiard::StartKind::kSingle)
-      throw InputError({"--start"}, "with forces or implicit walls, portion gives the chaotic fraction of many starts; for one orbit, observe its lyapunov exponent");
+      throw InputError({"--start"},
+                       "with forces or implicit walls, portion gives the chaotic fraction of many "
+                       "starts; for one orbit, observe its lyapunov exponent");
     plan_chaos(job);
   } else if (starts == billiard::StartKind::kSingle) {
     plan_marks(job, refined(grid_of(job)));

@@ -20,7 +20,9 @@ const Array& Result::array(std::string_view name) const { return named(arrays, n
 const Sheet& Result::sheet(std::string_view name) const { return named(sheets, name); }
 
 bool Result::succeeded() const {
-  return counts.lost == 0 && counts.frozen == 0 && (counts.singular == 0 || counts.singular < counts.members) && std::ranges::all_of(checks, &Check::passed);
+  return counts.lost == 0 && counts.frozen == 0 &&
+         (counts.singular == 0 || counts.singular < counts.members) &&
+         std::ranges::all_of(checks, &Check::passed);
 }
 
 }  // namespace carom

@@ -99,12 +99,14 @@ Tally trace_billiard(const Job& job, bool has_section, const OnRow& on_row) {
       on_row(collision_row(job, leg));
     }
   };
-  const billiard::Particle<double> member = engine::replay(job, job.options.member.value_or(0), show);
+  const billiard::Particle<double> member =
+      engine::replay(job, job.options.member.value_or(0), show);
   const Fate fate = fate_of(member.fate);
   if (job.options.every && (fate == Fate::kCompleted || fate == Fate::kCapped) && !last.collides)
     sampler.sample_until(last_sample(job), state_at);
   const auto [ray, limit] = observe::Farewell::of(member);
-  show_crossings(job, {.from = ray, .path_before = member.path, .speed = member.speed}, limit, on_row);
+  show_crossings(job, {.from = ray, .path_before = member.path, .speed = member.speed}, limit,
+                 on_row);
 
   Tally tally(job.model, 0);
   engine::account(job, member, tally);
@@ -122,13 +124,17 @@ Tally trace_flow(const Job& job, bool has_section, const OnRow& on_row) {
       return job.to_scene({there.position, there.velocity}, 1, member.cell);
     };
     sampler.sample_until(
-        stride.event == double{flow::kTimeIsUp} ? last_sample(job) : arc.time_at(arc.length) * job.time_unit(),
+        stride.event == double{flow::kTimeIsUp} ? last_sample(job)
+                                                : arc.time_at(arc.length) * job.time_unit(),
         [&](double t) { return state_at((t / job.time_unit() - arc.time) / arc.unit); });
     std::map<double, TraceRow> crossings;
-    for (const observe::Gate& gate : std::span(reinterpret_cast<const observe::Gate*>(job.model.numbers.data() + gates.first), gates.count)) {
+    for (const observe::Gate& gate :
+         std::span(reinterpret_cast<const observe::Gate*>(job.model.numbers.data() + gates.first),
+                   gates.count)) {
       flow::for_each_crossing(gate, arc, [&](double s, double place, double sine) {
         const auto [x, y, vx, vy] = state_at(s);
-        crossings[s] = {arc.time_at(s) * job.time_unit(), x, y, vx, vy, -1, place * job.length_unit(), sine};
+        crossings[s] = {arc.time_at(s) * job.time_unit(), x,   y, vx, vy, -1,
+                        place * job.length_unit(),        sine};
       });
     }
     for (const auto& [s, row] : crossings) on_row(row);
@@ -136,7 +142,8 @@ Tally trace_flow(const Job& job, bool has_section, const OnRow& on_row) {
   const auto collision = [&](const flow::Impact& impact, const flow::Member<double>& member) {
     if (job.options.every || has_section) return;
     const auto [x, y, vx, vy] = job.to_scene(member.ray, 1, member.cell);
-    on_row({member.path * job.time_unit(), x, y, vx, vy, static_cast<int>(impact.obstacle), impact.place * job.length_unit(), impact.sine});
+    on_row({member.path * job.time_unit(), x, y, vx, vy, static_cast<int>(impact.obstacle),
+            impact.place * job.length_unit(), impact.sine});
   };
   return engine::replay_flow(job, job.options.member.value_or(0), {step, collision});
 }
@@ -148,7 +155,8 @@ Result trace(const Scene& scene, const Options& options, const OnRow& on_row) {
   engine::Session session("trace", scene, options, [&](Job& job) { plan_trace(job, options); });
   const Job& job = session.points().first();
   session.announce("cpu (one member)");
-  const Tally tally = (job.model.dynamics ? trace_flow : trace_billiard)(job, options.section.has_value(), on_row);
+  const Tally tally =
+      (job.model.dynamics ? trace_flow : trace_billiard)(job, options.section.has_value(), on_row);
   Result result = engine::result_of(job, tally.counts());
   analysis::collect_lifetimes(job, tally, result);
   analysis::collect_energy(job, tally, result);

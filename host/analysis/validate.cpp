@@ -136,7 +136,8 @@ Result validate(engine::Session& session, const engine::Job& job,
                       fmt::format("digest {:016x}", other.counts().digest)});
   }
 
-  const std::vector<Check> more = job.model.dynamics ? check_flow(job, counts.digest) : check_billiard(job, subject);
+  const std::vector<Check> more =
+      job.model.dynamics ? check_flow(job, counts.digest) : check_billiard(job, subject);
   checks.insert(checks.end(), more.begin(), more.end());
 
   collect_observers(job, tally, result);
@@ -150,7 +151,8 @@ Result validate(engine::Session& session, const engine::Job& job,
 Result validate(const Scene& scene, const Options& options) {
   engine::Session session("validate", scene, options, [&](engine::Job& job) {
     if (!options.members && engine::is_drawn(job.options.starts.value()))
-      job.members = std::min(job.members, job.model.dynamics ? analysis::kDefaultMembersOfAFlow : analysis::kDefaultMembers);
+      job.members = std::min(job.members, job.model.dynamics ? analysis::kDefaultMembersOfAFlow
+                                                             : analysis::kDefaultMembers);
     analysis::plan_observers(job);
   });
   const auto backends = analysis::backends_for(session.points().first().options);

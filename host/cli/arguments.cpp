@@ -24,7 +24,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"collisions", "K", "Collisions of each member"},
     {"time", "T", "Time of each member; the first limit reached ends it"},
     {"start", "x,y,vx,vy", "One start; further members start next to it"},
-    {"starts", "KIND", "uniform, boundary, door, door:NAME, grid:WxH, point:x,y, or a CSV or .npy file"},
+    {"starts", "KIND",
+     "uniform, boundary, door, door:NAME, grid:WxH, point:x,y, or a CSV or .npy file"},
     {"observe", "a,b",
      "boundary-map, density, flight-times, lyapunov, escape, far-field, recurrence, section, "
      "diffusion, phase-space, energy"},

@@ -15,8 +15,9 @@ constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 
 std::vector<std::string_view> ensemble_options_and(std::vector<std::string_view> own) {
-  own.insert(own.end(), {"members", "collisions", "time", "start", "starts", "set", "seed",
-                         "precision", "tolerance", "device", "threads", "isa", "chunk", "out", "json"});
+  own.insert(own.end(),
+             {"members", "collisions", "time", "start", "starts", "set", "seed", "precision",
+              "tolerance", "device", "threads", "isa", "chunk", "out", "json"});
   return own;
 }
 

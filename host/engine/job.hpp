@@ -41,7 +41,9 @@ struct Job {
   void arrange();
   void set_drawn_region(const table::Cell& region);
 
-  bool has_way_out() const { return (geometry.door_length > 0 && !doors_are_closed) || geometry.is_open(); }
+  bool has_way_out() const {
+    return (geometry.door_length > 0 && !doors_are_closed) || geometry.is_open();
+  }
   /// Whether the run counts collisions in a closed table, and so keeps the measure of the boundary.
   bool preserves_boundary_measure() const;
 

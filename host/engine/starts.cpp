@@ -106,14 +106,15 @@ GivenStarts listed(Job& job, GivenStarts given) {
 
 GivenStarts from_file(Job& job, const std::filesystem::path& path) {
   if (!std::filesystem::exists(path) && !path.has_extension() && !path.has_parent_path()) {
-    throw InputError(
-        {"--starts"},
-        fmt::format("'{}' is no file and no kind of start{}", path.string(),
-                    io::did_you_mean(path.string(), {"uniform", "boundary", "door", "grid:WxH", "point:x,y"})));
+    throw InputError({"--starts"},
+                     fmt::format("'{}' is no file and no kind of start{}", path.string(),
+                                 io::did_you_mean(path.string(), {"uniform", "boundary", "door",
+                                                                  "grid:WxH", "point:x,y"})));
   }
   io::Rows rows = io::read_columns(path, {"x", "y", "vx", "vy"});
   std::vector<double> numbers = std::move(rows.values);
-  return listed(job, {std::move(numbers), [rows = std::move(rows)](std::size_t row) { return rows.where(row); }});
+  return listed(job, {std::move(numbers),
+                      [rows = std::move(rows)](std::size_t row) { return rows.where(row); }});
 }
 
 void set_grid(Job& job, const GridSize& size) {
@@ -165,14 +166,17 @@ bool is_drawn(const Starts& starts) {
 }
 
 void GivenStarts::refuse(std::size_t index, const char* cause) const {
-  throw InputError(where(index), fmt::format("the start {} {}", fmt::join(std::span(numbers).subspan(4 * index, 4), ","), cause));
+  throw InputError(where(index),
+                   fmt::format("the start {} {}",
+                               fmt::join(std::span(numbers).subspan(4 * index, 4), ","), cause));
 }
 
 GivenStarts choose_starts(Job& job) {
   const auto& [low, high] = job.geometry.bounds;
   job.model.settings.starts = {.seed = job.options.seed.value(),
                                .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
-  job.set_drawn_region(job.geometry.cell.value_or(table::Cell{low, {high.x - low.x, 0}, {0, high.y - low.y}}));
+  job.set_drawn_region(
+      job.geometry.cell.value_or(table::Cell{low, {high.x - low.x, 0}, {0, high.y - low.y}}));
   job.members = job.options.members.value_or(kDefaultMembers);
 
   StartKind& kind = job.model.structure.starts;
@@ -180,29 +184,29 @@ GivenStarts choose_starts(Job& job) {
   const auto give = [&given](const Start& start, const Location& where) {
     given = {{start.begin(), start.end()}, [where](std::size_t /*row*/) { return where; }};
   };
-  std::visit(
-      Overloaded{
-          [&](const UniformStarts&) { kind = StartKind::kUniform; },
-          [&](const BoundaryStarts&) { kind = StartKind::kBoundary; },
-          [&](const GridStarts& grid) { set_grid(job, grid.size); },
-          [&](const DoorStarts& door) { set_doors(job, door.name); },
-          [&](const FileStarts& file) { given = from_file(job, file.path); },
-          [&](const ListedStarts& list) {
-            const auto* first = reinterpret_cast<const double*>(list.rows.data());
-            given = listed(job, {{first, first + 4 * list.rows.size()},
-                                 [](std::size_t row) { return Location{fmt::format("starts[{}]", row)}; }});
-          },
-          [&](const SingleStart& single) {
-            kind = StartKind::kSingle;
-            job.members = job.options.members.value_or(1);
-            give(single.start, single.where);
-          },
-          [&](const PointStarts& fan) {
-            kind = StartKind::kPoint;
-            give({fan.point[0], fan.point[1], job.scene.speed, 0}, fan.where);
-          },
-      },
-      job.options.starts.value());
+  std::visit(Overloaded{
+                 [&](const UniformStarts&) { kind = StartKind::kUniform; },
+                 [&](const BoundaryStarts&) { kind = StartKind::kBoundary; },
+                 [&](const GridStarts& grid) { set_grid(job, grid.size); },
+                 [&](const DoorStarts& door) { set_doors(job, door.name); },
+                 [&](const FileStarts& file) { given = from_file(job, file.path); },
+                 [&](const ListedStarts& list) {
+                   const auto* first = reinterpret_cast<const double*>(list.rows.data());
+                   given = listed(job, {{first, first + 4 * list.rows.size()}, [](std::size_t row) {
+                                          return Location{fmt::format("starts[{}]", row)};
+                                        }});
+                 },
+                 [&](const SingleStart& single) {
+                   kind = StartKind::kSingle;
+                   job.members = job.options.members.value_or(1);
+                   give(single.start, single.where);
+                 },
+                 [&](const PointStarts& fan) {
+                   kind = StartKind::kPoint;
+                   give({fan.point[0], fan.point[1], job.scene.speed, 0}, fan.where);
+                 },
+             },
+             job.options.starts.value());
   return given;
 }
 
@@ -222,7 +226,7 @@ std::string describe_starts(const Job& job) {
           [](const DoorStarts& door) { return door.name ? "door:" + *door.name : "door"; },
           [](const FileStarts& file) { return file.path.string(); },
           [](const PointStarts& fan) { return fmt::format("point:{}", fmt::join(fan.point, ",")); },
- [](const ListedStarts&) -> std::string { return "listed"; },
+          [](const ListedStarts&) -> std::string { return "listed"; },
           [&](const SingleStart& single) {
             return fmt::format("{}{}", fmt::join(single.start, ","),
                                job.members > 1 ? " and its neighbours" : "");

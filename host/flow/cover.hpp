@@ -16,12 +16,13 @@ inline bool is_bounded(const table::Box& box) { return box.size() < kEverywhere.
 
 /// A box around the places within another where all of these are negative at some of these times.
 /// None if there is no such place.
-std::optional<table::Box> cover(std::span<const formula::Expression> levels, const table::Box& within,
-                                const formula::Interval& times);
+std::optional<table::Box> cover(std::span<const formula::Expression> levels,
+                                const table::Box& within, const formula::Interval& times);
 
 /// The lower left corners of the squares, out of `across`² with this corner and side, that lie
 /// within `margin` of a zero of `level` at time 0. `across` is a power of two.
 std::vector<Vec2<double>> tiles_along(formula::Expression level, const Vec2<double>& offset,
-                                      const Vec2<double>& corner, double side, int across, double margin);
+                                      const Vec2<double>& corner, double side, int across,
+                                      double margin);
 
 }  // namespace carom::flow

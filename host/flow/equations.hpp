@@ -43,7 +43,8 @@ class Equations {
  private:
   formula::Expression insert(const scene::Located<formula::Formula>& formula,
                              const std::array<formula::Expression, 2>& offset);
-  formula::Expression level_of(std::size_t obstacle, const std::array<formula::Expression, 2>& offset);
+  formula::Expression level_of(std::size_t obstacle,
+                               const std::array<formula::Expression, 2>& offset);
 
   const scene::Description& scene_;
   Units units_;

@@ -42,7 +42,8 @@ Face face_of(const scene::Description& scene, const table::Face& side, const tab
     face.point = convert<double>(middle);
     face.normal = convert<double>(curve.normal_at(0.5L));
     face.curvature = static_cast<double>(-curve.turning_at(0.5L));
-    face.reach = static_cast<double>(table::distance(middle, curve.from) * (curve.is_circle() ? 2 : 1));
+    face.reach =
+        static_cast<double>(table::distance(middle, curve.from) * (curve.is_circle() ? 2 : 1));
     face.patch_at = -1;
     return face;
   }
@@ -52,7 +53,8 @@ Face face_of(const scene::Description& scene, const table::Face& side, const tab
   face.curvature = static_cast<double>(-most_bow(curve.spline->curve(), along));
   face.reach = static_cast<double>(table::distance(curve.from, curve.to) / 2);
   billiard::Patch<double> patch{};
-  std::ranges::transform(curve.spline->curve().term, patch.curve.term, [](const Point& term) { return convert<double>(term); });
+  std::ranges::transform(curve.spline->curve().term, patch.curve.term,
+                         [](const Point& term) { return convert<double>(term); });
   std::ranges::copy(curve.spline->arc_length().term, patch.arc_length.term);
   face.patch_at = model.place_numbers(std::vector{patch});
   return face;
@@ -65,7 +67,8 @@ void place_faces(const scene::Description& scene, const table::Geometry& geometr
   if (geometry.faces.empty()) return;
   const bool has_grid = geometry.faces.size() > kMostWithoutGrid;
   if (has_grid) {
-    const Exact side = sqrt(geometry.bounds.area() / (kCellsPerFace * static_cast<Exact>(geometry.faces.size())));
+    const Exact side =
+        sqrt(geometry.bounds.area() / (kCellsPerFace * static_cast<Exact>(geometry.faces.size())));
     dynamics.stride = std::min(dynamics.stride, kCellsPerStride * static_cast<double>(side));
   }
 
@@ -75,8 +78,10 @@ void place_faces(const scene::Description& scene, const table::Geometry& geometr
       faces.push_back(face_of(scene, side, side.curve, model));
     } else if (!side.is_image) {
       geometry.cell->for_each_step(
-          side.curve.bounds(), geometry.bounds.widened(1.001L * dynamics.stride), [&](const Point& steps) {
-            faces.push_back(face_of(scene, side, side.curve.moved(geometry.cell->offset(steps)), model));
+          side.curve.bounds(), geometry.bounds.widened(1.001L * dynamics.stride),
+          [&](const Point& steps) {
+            faces.push_back(
+                face_of(scene, side, side.curve.moved(geometry.cell->offset(steps)), model));
           });
     }
   }
@@ -87,7 +92,8 @@ void place_faces(const scene::Description& scene, const table::Geometry& geometr
   Box region = boxes.front();
   for (const Box& box : boxes) region = region.with(box);
 
-  table::CellLists<double> cells(region, has_grid ? kCellsPerFace * static_cast<Exact>(faces.size()) : 0.25L, boxes);
+  table::CellLists<double> cells(
+      region, has_grid ? kCellsPerFace * static_cast<Exact>(faces.size()) : 0.25L, boxes);
   for (u32 i = 0; i < faces.size(); ++i) {
     const auto [left, right, bottom, top] = cells.block_of(boxes[i]);
     for (int row = bottom; row <= top; ++row) {

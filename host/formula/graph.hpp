@@ -62,9 +62,15 @@ class Graph {
   std::map<std::tuple<Operation, std::size_t, std::size_t, u64>, std::size_t> indices_;
 };
 
-inline Expression call(Operation operation, Expression a) { return a.graph->apply(operation, a, a); }
-inline Expression operator+(Expression a, Expression b) { return a.graph->apply(Operation::kAdd, a, b); }
-inline Expression operator*(Expression a, Expression b) { return a.graph->apply(Operation::kMultiply, a, b); }
+inline Expression call(Operation operation, Expression a) {
+  return a.graph->apply(operation, a, a);
+}
+inline Expression operator+(Expression a, Expression b) {
+  return a.graph->apply(Operation::kAdd, a, b);
+}
+inline Expression operator*(Expression a, Expression b) {
+  return a.graph->apply(Operation::kMultiply, a, b);
+}
 inline Expression operator+(double a, Expression b) { return b.graph->number(a) + b; }
 inline Expression operator*(double a, Expression b) { return b.graph->number(a) * b; }
 inline Expression operator-(Expression a) { return -1 * a; }

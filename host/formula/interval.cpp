@@ -77,7 +77,8 @@ std::optional<Interval> bound(const Formula& formula, std::span<const Interval> 
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Node& node = formula.nodes[i];
     if (operand_count(node.operation) == 0) {
-      results[i] = node.operation == kNumber ? Interval{node.number, node.number} : variables[node.variable];
+      results[i] =
+          node.operation == kNumber ? Interval{node.number, node.number} : variables[node.variable];
       continue;
     }
     const auto result = bound_of(node, results[node.operands[0]], results[node.operands[1]]);

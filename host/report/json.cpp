@@ -21,7 +21,8 @@ Json json_of(const MemberCounts& counts) {
           {"completed", counts.completed}, {"lost", counts.lost},
           {"frozen", counts.frozen},       {"escaped", counts.escaped},
           {"capped", counts.capped},       {"pinned", counts.pinned},
-          {"settled", counts.settled}, {"singular", counts.singular}, {"corners", counts.corners}};
+          {"settled", counts.settled},     {"singular", counts.singular},
+          {"corners", counts.corners}};
 }
 
 Json json_of(const Estimate& estimate) {

@@ -19,8 +19,8 @@ Sheet summary_of(const Result& sweep) {
   Sheet sheet{"sweep", sweep.provenance.swept};
   for (const std::string& name : names)
     sheet.columns.insert(sheet.columns.end(), {name, name + "_error"});
-  sheet.columns.insert(sheet.columns.end(),
-                       {"members", "collisions", "escaped", "capped", "pinned", "lost", "frozen", "settled", "singular"});
+  sheet.columns.insert(sheet.columns.end(), {"members", "collisions", "escaped", "capped", "pinned",
+                                             "lost", "frozen", "settled", "singular"});
   for (const Result& point : sweep.sweep) {
     std::vector<double>& row = sheet.rows.emplace_back(swept_values(sweep, point));
     for (const std::string& name : names) {
@@ -29,8 +29,8 @@ Sheet summary_of(const Result& sweep) {
       row.push_back(estimate != nullptr ? estimate->error.value_or(NAN) : NAN);
     }
     const MemberCounts& n = point.counts;
-    for (const std::uint64_t count :
-         {n.members, n.collisions, n.escaped, n.capped, n.pinned, n.lost, n.frozen, n.settled, n.singular})
+    for (const std::uint64_t count : {n.members, n.collisions, n.escaped, n.capped, n.pinned,
+                                      n.lost, n.frozen, n.settled, n.singular})
       row.push_back(static_cast<double>(count));
   }
   return sheet;

@@ -40,7 +40,9 @@ void add_counts(std::string& text, const MemberCounts& counts) {
   for (const auto& [name, count] : {std::pair{"frozen", counts.frozen},
                                     {"escaped", counts.escaped},
                                     {"capped", counts.capped},
-                                    {"pinned", counts.pinned}, {"settled", counts.settled}, {"singular", counts.singular}}) {
+                                    {"pinned", counts.pinned},
+                                    {"settled", counts.settled},
+                                    {"singular", counts.singular}}) {
     if (count != 0) fates += fmt::format(", {} {}", count, name);
   }
   line(text, "{:<12}{} ({})", "members", counts.members, fates);

@@ -70,7 +70,8 @@ void read_particle(const Value& particle, const Parameters& parameters, Descript
   if (const Value* speed = particle.find("speed")) description.speed = parameters.positive(*speed);
   const Value* energy = particle.find("energy");
   if (energy == nullptr) return;
-  if (particle.find("speed") != nullptr) energy->fail("and 'speed' both give the starts' speed; keep one");
+  if (particle.find("speed") != nullptr)
+    energy->fail("and 'speed' both give the starts' speed; keep one");
   if (description.is_flow()) {
     description.energy = parameters.number(*energy);
   } else {
@@ -85,7 +86,9 @@ bool Description::bends() const {
          std::ranges::any_of(surfaces, [](const Surface& s) { return !s.omega.nodes.empty(); });
 }
 
-bool Description::has_implicit_walls() const { return std::ranges::any_of(obstacles, &Obstacle::is_implicit); }
+bool Description::has_implicit_walls() const {
+  return std::ranges::any_of(obstacles, &Obstacle::is_implicit);
+}
 
 bool Description::is_flow() const {
   return acceleration || potential || restitution || has_implicit_walls() ||
@@ -119,7 +122,8 @@ Description describe(const Scene& scene) {
   if (description.obstacles.empty() && !description.acceleration && !description.potential)
     throw InputError(root.where, "a scene needs at least one [[obstacle]], or a force");
   if (description.bounds && !description.is_flow())
-    throw InputError(description.bounds->where, "'bounds' is for scenes with forces or implicit walls");
+    throw InputError(description.bounds->where,
+                     "'bounds' is for scenes with forces or implicit walls");
   if (const Value* run = root.find("run")) description.defaults = read_run_table(*run, context);
   return description;
 }

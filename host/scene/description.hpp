@@ -76,8 +76,8 @@ struct Implicit {
   Vec2<double> center;              ///< Of the angle that stands for its arc length.
 };
 
-using Shape =
-    std::variant<Segment, Polygon, Circle, Arc, Semicircle, Ellipse, FormulaCurve, Custom, Implicit>;
+using Shape = std::variant<Segment, Polygon, Circle, Arc, Semicircle, Ellipse, FormulaCurve, Custom,
+                           Implicit>;
 
 struct Surface {
   billiard::Law law = billiard::Law::kMirror;
@@ -110,8 +110,6 @@ struct Opening {
   Location where;
 };
 
-
-
 struct Basis {
   Vec2<double> first, second;
 };
@@ -134,8 +132,8 @@ struct Description {
   // Formulas are of x, y, t, vx and vy.
   std::optional<std::array<Located<formula::Formula>, 2>> acceleration;
   std::optional<Located<formula::Formula>> potential;
-  std::optional<double> energy;       ///< Of drawn starts, in place of their speed.
-  std::optional<double> restitution;  ///< Of walls that have none of their own.
+  std::optional<double> energy;          ///< Of drawn starts, in place of their speed.
+  std::optional<double> restitution;     ///< Of walls that have none of their own.
   std::optional<Located<Basis>> bounds;  ///< Its lower left corner, and its upper right.
 
   Options defaults;  ///< The [run] table.

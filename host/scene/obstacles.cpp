@@ -99,7 +99,8 @@ Shape read_parametric(const Value& obstacle, const Context& context) {
 
 Shape read_implicit(const Value& obstacle, const Context& context) {
   const Value& level = obstacle.at("f");
-  return Implicit{{context.parameters.function(level, {"x", "y", "t"}), level.where}, center_of(obstacle, context)};
+  return Implicit{{context.parameters.function(level, {"x", "y", "t"}), level.where},
+                  center_of(obstacle, context)};
 }
 
 Shape read_custom(std::size_t type, const Value& obstacle, const Context& context) {
@@ -191,7 +192,6 @@ void read_obstacles(const Value& root, const Context& context, Description& scen
       }
     }
   }
-  
 }
 
 }  // namespace carom::scene

@@ -45,7 +45,9 @@ struct Geometry {
   Exact door_length = 0;
 
   /// The share by which cutting off the narrowest gaps lengthens the mean free path.
-  Exact sealing_bias() const { return sealed.perimeter > 0 ? drawn.perimeter / sealed.perimeter - 1 : 0; }
+  Exact sealing_bias() const {
+    return sealed.perimeter > 0 ? drawn.perimeter / sealed.perimeter - 1 : 0;
+  }
   bool is_open() const { return surroundings >= Surroundings::kOpen; }
   /// What unfolds a position from one of a lattice's cells.
   Point offset_of(const Vec2<double>& steps) const {

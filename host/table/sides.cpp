@@ -76,7 +76,8 @@ void Sides::choose_by_point(const Gaps& gaps) {
   if (enclosing_ != 0) return;
   // Open chains of walls, and nothing else, are more likely a table with a gap.
   const auto is_loose = [](const scene::Obstacle& obstacle) { return obstacle.loose; };
-  if (outlines_.empty() && !scene_.lattice && !scene_.has_implicit_walls() && std::ranges::none_of(scene_.obstacles, is_loose))
+  if (outlines_.empty() && !scene_.lattice && !scene_.has_implicit_walls() &&
+      std::ranges::none_of(scene_.obstacles, is_loose))
     gaps.refuse_open(0);
   surroundings_ = is_indoors ? Surroundings::kOpenAroundCavity : Surroundings::kOpen;
 }

@@ -18,7 +18,8 @@ struct Estimate {
   std::string note;
 };
 
-/// Every member is counted once, as one of the fates from `completed` on. `corners` counts collisions.
+/// Every member is counted once, as one of the fates from `completed` on. `corners` counts
+/// collisions.
 struct MemberCounts {
   std::uint64_t members = 0;
   std::uint64_t collisions = 0;
@@ -74,10 +75,10 @@ struct Provenance {
   std::string scene;
   std::string scene_text;
   std::map<std::string, double> parameters;
-  std::vector<std::string> swept;  ///< The parameters that a sweep changes.
-  std::vector<std::string> doors;  ///< Their names, from door 1 on.
+  std::vector<std::string> swept;   ///< The parameters that a sweep changes.
+  std::vector<std::string> doors;   ///< Their names, from door 1 on.
   std::optional<double> tolerance;  ///< Only where there is an integrator.
-  std::string inputs;              ///< A hash of all that decides the results.
+  std::string inputs;               ///< A hash of all that decides the results.
 };
 
 struct Result {

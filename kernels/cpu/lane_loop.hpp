@@ -88,8 +88,6 @@ class LaneLoop {
     return goes_on;
   }
 
-  
-
   Members active_{}, fresh_{};
   Member single_{};
   const Physics& system_;

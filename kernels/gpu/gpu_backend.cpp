@@ -38,7 +38,9 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
   std::vector<u32> all_slots(capacity);
   std::iota(all_slots.begin(), all_slots.end(), 0);
   const Model& first = *tasks.front().model;
-  const Buffer pool = device.allocate(capacity * (first.dynamics ? sizeof(flow::Member<double>) : sizeof(billiard::Particle<double>)));
+  const Buffer pool =
+      device.allocate(capacity * (first.dynamics ? sizeof(flow::Member<double>)
+                                                 : sizeof(billiard::Particle<double>)));
   const Buffer owners = device.allocate(capacity * sizeof(u32));
   const Buffer pulses = device.allocate(capacity * sizeof(Pulse));
   const Buffer next_ticket = device.allocate(sizeof(u64));

@@ -86,16 +86,17 @@ std::string kernel_source(std::span<const Task> tasks) {
   const bool is_flow = model.dynamics.has_value();
   // Series take all the registers that a thread can have.
   const int blocks = is_flow ? 1 : is_light ? kBlocksPerProcessor : kLargeBlocksPerProcessor;
-  return fmt::format(fmt::runtime(kTemplate),
-     fmt::arg("header", is_flow ? "carom/flow/flow.hpp" : "carom/billiard/billiard.hpp"),
-     fmt::arg("program", is_flow ? flow_source(tasks) : ""),
-     fmt::arg("system", is_flow ? "flow::Flow<Code>" : "billiard::Billiard<Scalar>"),
-     fmt::arg("dynamics", is_flow ? ", *static_cast<const flow::Dynamics*>(task.dynamics)" : ""), fmt::arg("scalar", single ? "float" : "double"),
-                     fmt::arg("obstacles", obstacles), fmt::arg("obstacle_names", obstacle_names),
-                     fmt::arg("blocks", blocks),
-                     fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
-                     fmt::arg("structure", fmt::join(structure_words(tasks), ", ")),
-                     fmt::arg("has_one_task", has_one_task));
+  return fmt::format(
+      fmt::runtime(kTemplate),
+      fmt::arg("header", is_flow ? "carom/flow/flow.hpp" : "carom/billiard/billiard.hpp"),
+      fmt::arg("program", is_flow ? flow_source(tasks) : ""),
+      fmt::arg("system", is_flow ? "flow::Flow<Code>" : "billiard::Billiard<Scalar>"),
+      fmt::arg("dynamics", is_flow ? ", *static_cast<const flow::Dynamics*>(task.dynamics)" : ""),
+      fmt::arg("scalar", single ? "float" : "double"), fmt::arg("obstacles", obstacles),
+      fmt::arg("obstacle_names", obstacle_names), fmt::arg("blocks", blocks),
+      fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
+      fmt::arg("structure", fmt::join(structure_words(tasks), ", ")),
+      fmt::arg("has_one_task", has_one_task));
 }
 
 std::span<const Header> kernel_headers() { return kHeaders; }

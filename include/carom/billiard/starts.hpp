@@ -6,14 +6,23 @@
 
 namespace carom::billiard {
 
-enum class StartKind : unsigned char { kUniform, kBoundary, kGrid, kDoor, kListed, kSingle, kPoint };
+enum class StartKind : unsigned char {
+  kUniform,
+  kBoundary,
+  kGrid,
+  kDoor,
+  kListed,
+  kSingle,
+  kPoint
+};
 
 CAROM_FN constexpr bool is_on_the_boundary(StartKind starts) {
   return starts == StartKind::kBoundary || starts == StartKind::kGrid || starts == StartKind::kDoor;
 }
 
 CAROM_FN constexpr bool is_given(StartKind starts) {
-  return starts == StartKind::kListed || starts == StartKind::kSingle || starts == StartKind::kPoint;
+  return starts == StartKind::kListed || starts == StartKind::kSingle ||
+         starts == StartKind::kPoint;
 }
 
 /// A start that the user gave, in table units and known to lie in the table.

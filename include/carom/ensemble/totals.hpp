@@ -12,13 +12,13 @@ enum class Fate : unsigned char {
   kRunning,
   kCompleted,  ///< Reached the run's limit, in a scene with no way out.
   kEscaped,
-  kCapped,   ///< Stopped by a limit before it could escape, or before its time was up.
-  kPinned,   ///< Circles without ever meeting a wall.
-  kEndless,  ///< Its flight down a corridor outlasted the longest that is followed.
-  kSettled,  ///< Stopped bouncing, and rests or slides on a wall.
+  kCapped,    ///< Stopped by a limit before it could escape, or before its time was up.
+  kPinned,    ///< Circles without ever meeting a wall.
+  kEndless,   ///< Its flight down a corridor outlasted the longest that is followed.
+  kSettled,   ///< Stopped bouncing, and rests or slides on a wall.
   kSingular,  ///< Came where its force or a wall has no finite value.
-  kLost,     ///< Found outside the scene.
-  kFrozen,   ///< Its clock stopped.
+  kLost,      ///< Found outside the scene.
+  kFrozen,    ///< Its clock stopped.
 };
 constexpr int kFates = static_cast<int>(Fate::kFrozen) + 1;
 
@@ -28,7 +28,8 @@ CAROM_FN constexpr Fate fate_of(double code) { return static_cast<Fate>(static_c
 
 /// Whether a member took part to the end, so that its samples count.
 CAROM_FN constexpr bool is_sound(Fate fate) {
-  return fate == Fate::kCompleted || fate == Fate::kEscaped || fate == Fate::kCapped || fate == Fate::kSettled;
+  return fate == Fate::kCompleted || fate == Fate::kEscaped || fate == Fate::kCapped ||
+         fate == Fate::kSettled;
 }
 
 /// What is counted of a member, whatever its system.

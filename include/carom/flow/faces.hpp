@@ -64,7 +64,8 @@ class FaceView {
     if (patch_ != nullptr) return patch_->arc_length.at(parameter_over(offset));
     const double along = cross(offset, face_.normal);
     const double bend = face_.curvature;
-    return bend == 0 ? along : atan2(bend * along, fma(bend, dot(offset, face_.normal), 1.0)) / bend;
+    return bend == 0 ? along
+                     : atan2(bend * along, fma(bend, dot(offset, face_.normal), 1.0)) / bend;
   }
 
   /// The first hit from the front, before `limit`.
@@ -139,8 +140,8 @@ struct FaceHit : Approach {
 };
 
 /// The first face that a path hits before `limit`. It stays in the box from `low` to `high`.
-CAROM_CALLED FaceHit first_face(Faces faces, const double* numbers, const u32* lists,
-                               Track path, Vec2<double> low, Vec2<double> high, double limit) {
+CAROM_CALLED FaceHit first_face(Faces faces, const double* numbers, const u32* lists, Track path,
+                                Vec2<double> low, Vec2<double> high, double limit) {
   const billiard::Grid<double> grid{faces.frame, faces.columns, faces.rows, lists + faces.lists};
   FaceHit first{{limit, Approach::kClear}, 0};
   CAROM_ROLLED

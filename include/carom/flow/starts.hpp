@@ -75,13 +75,15 @@ class Starter {
       const auto departure = depart(world_.table, place.x * settings_.perimeter, sine);
       member_.ray = departure.ray;
       if (!departure.exists || !world_.is_within_walls(member_)) return false;
-    } else if (!leaves(world_.record<Tile>(launching_.tiles_at, static_cast<u32>(tile)), place, sine)) {
+    } else if (!leaves(world_.record<Tile>(launching_.tiles_at, static_cast<u32>(tile)), place,
+                       sine)) {
       return false;
     }
     if (!launch(member_.ray.direction)) return false;
     // A purpose has more draws than a member has attempts.
-    return !launching_.has_energy || length(member_.ray.direction) >=
-                                         launching_.fastest * draw(Purpose::kDirection, attempt + 0x1p40).x;
+    return !launching_.has_energy ||
+           length(member_.ray.direction) >=
+               launching_.fastest * draw(Purpose::kDirection, attempt + 0x1p40).x;
   }
 
   /// A shell on both sides of a wall has an area in proportion to its length, to second order.

@@ -58,8 +58,6 @@ struct TapeStep {
 
 namespace detail {
 
-
-
 CAROM_FN double any_log(double x) {
   if (x > 0) return x > 1e308 ? x : log(x);
   return x == 0 ? -exp(1e3) : not_a_number();
@@ -78,8 +76,6 @@ CAROM_FN double power(double base, double exponent) {
   }
   return exponent < 0 ? 1 / product : product;
 }
-
-
 
 CAROM_FN double hyperbolic(Operation operation, double a) {
   const double rising = exp(operation == Operation::kTanh ? clamp(a, -20.0, 20.0) : a);

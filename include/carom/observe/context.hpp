@@ -82,8 +82,8 @@ struct FarFieldSettings {
 struct TransportSettings {
   Ladder times;  ///< The last is the end of the run.
   u32 quarter = 0, half = 0;
-  Moments samples;  ///< For each time: the squared displacement, and v(0)·v(t).
-  Moments slopes;   ///< As listed in Transport::Slope.
+  Moments samples;             ///< For each time: the squared displacement, and v(0)·v(t).
+  Moments slopes;              ///< As listed in Transport::Slope.
   Vec2<double> first, second;  ///< The lattice's vectors.
 };
 

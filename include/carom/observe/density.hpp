@@ -10,7 +10,8 @@ namespace carom::observe {
 /// Irrational steps fill the unit square evenly, and resonate with no periodic orbit.
 template <class Real>
 CAROM_FN Vec2<Real> next_shares(const Vec2<Real>& shares) {
-  const Vec2<Real> sum = shares + convert<Real>(Vec2<double>{0.6180339887498949, 0.41421356237309515});
+  const Vec2<Real> sum =
+      shares + convert<Real>(Vec2<double>{0.6180339887498949, 0.41421356237309515});
   return sum - Vec2<Real>{floor(sum.x), floor(sum.y)};
 }
 

@@ -88,8 +88,6 @@ class Lyapunov {
   }
 
  private:
-  
-
   static CAROM_FN double unscaled(double logarithm, double rescalings) {
     return fma(rescalings, log(double{kRescaling}), logarithm);
   }

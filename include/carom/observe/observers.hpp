@@ -102,7 +102,8 @@ CAROM_FN void write_record(const RecordSettings& places, const billiard::Particl
 
 /// `flies_on` says that a member which has left an open table goes on as a billiard's does.
 template <class Scalar, class Sink>
-CAROM_FN void report(const Context<Scalar>& run, billiard::Particle<double>& member, Sink& sink, bool flies_on = true) {
+CAROM_FN void report(const Context<Scalar>& run, billiard::Particle<double>& member, Sink& sink,
+                     bool flies_on = true) {
   const Selection& on = run.on;
   const Settings& settings = run.settings;
   const double exponent =

@@ -46,7 +46,8 @@ struct Transport {
   }
 
   template <class Double>
-  CAROM_FN void add_sample(billiard::Particle<Double>& member, int i, const Vec2<double>& way, double alike) const {
+  CAROM_FN void add_sample(billiard::Particle<Double>& member, int i, const Vec2<double>& way,
+                           double alike) const {
     auto& journey = member.journey;
     const auto index = static_cast<u32>(lane(journey.samples, i));
     settings.samples[index].add(sink, dot(way, way), alike);
