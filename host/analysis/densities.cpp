@@ -20,7 +20,8 @@ constexpr double kMostUnseen = 1e-3;
 /// A round speed that few members pass, by the first steps of a few of them.
 double speed_limit(Job pilot) {
   constexpr u64 kPilots = 32;
-  constexpr double kFlights = 100, kMargin = 1.25;
+  constexpr double kFlights = 100;
+  constexpr double kMargin = 1.25;
   billiard::Settings& settings = pilot.model.settings;
   settings.max_collisions = std::min(settings.max_collisions, 10 * kFlights);
   settings.max_time =
@@ -96,9 +97,9 @@ void plan_densities(Job& job) {
     settings.grid = place_grid(model, axis_over(box.low.x, box.high.x, width),
                                axis_over(box.low.y, box.high.y, height));
   }
-  if (!has_planes) return;
+  if (!has_planes || !model.dynamics) return;
   const observe::BinAxis velocities = axis_over(-fastest, fastest, height);
-  observe::Grid* planes = model.dynamics.value().observed.planes;
+  observe::Grid* planes = model.dynamics->observed.planes;
   planes[0] = place_grid(model, axis_over(box.low.x, box.high.x, width), velocities);
   planes[1] = place_grid(model, axis_over(box.low.y, box.high.y, width), velocities);
 }

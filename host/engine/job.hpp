@@ -19,7 +19,7 @@ struct GivenStarts {
 /// A scene and its options, checked and compiled. Commands add their observers to its model.
 struct Job {
   /// Throws InputError.
-  Job(const Scene& source, const Options& given);
+  Job(const Scene& source, const Options& asked);
 
   scene::Description scene;
   Options options;  ///< Over the scene's own; precision, seed, starts and observers are set.

@@ -52,7 +52,7 @@ void read_force(const Value& particle, const Parameters& parameters, Description
   const Value* acceleration = particle.find("acceleration");
   if (acceleration == nullptr) return;
   if (description.potential) acceleration->fail("and 'potential' both give the force; keep one");
-  const Value::List& parts = acceleration->pair("given as two formulas, [\"ax\", \"ay\"]");
+  const Value::List& parts = acceleration->pair(R"(given as two formulas, ["ax", "ay"])");
   const auto part = [&](const Value& value) -> Located<formula::Formula> {
     return {parameters.function(value, {"x", "y", "t", "vx", "vy"}), value.where};
   };

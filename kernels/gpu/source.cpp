@@ -84,8 +84,8 @@ std::string kernel_source(std::span<const Task> tasks) {
     }
   }
   const bool is_flow = model.dynamics.has_value();
-  // Series take all the registers that a thread can have.
-  const int blocks = is_flow ? 1 : is_light ? kBlocksPerProcessor : kLargeBlocksPerProcessor;
+  int blocks = is_light ? kBlocksPerProcessor : kLargeBlocksPerProcessor;
+  if (is_flow) blocks = 1;  // Series take all the registers that a thread can have.
   return fmt::format(
       fmt::runtime(kTemplate),
       fmt::arg("header", is_flow ? "carom/flow/flow.hpp" : "carom/billiard/billiard.hpp"),

@@ -30,7 +30,7 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   // The series of a flow outgrow the registers, and each may spill a few times.
   if (model.dynamics) {
     EXPECT_LE(std::stoi(spills[1]),
-              3 * model.dynamics->listing.series * series::kTerms * sizeof(double))
+              3 * sizeof(double) * model.dynamics->listing.series * series::kTerms)
         << binary.log;
   } else if (!model.structure.observers.lyapunov) {
     EXPECT_LE(std::stoi(spills[1]), is_general ? 512 : 0) << binary.log;

@@ -17,10 +17,10 @@ struct Routine {
 };
 
 /// Why a formula is followed through each step. All but guards are negative until their event.
-enum class Watching : u32 {
-  kGuard,    ///< It may change by no more than its value.
-  kKink,     ///< Beyond it another branch of abs, min, max or floor holds.
-  kHorizon,  ///< Beyond it a member has left an open scene.
+enum class Watching : u32 {  // NOLINT(performance-enum-size): a Watch consists of whole words.
+  kGuard,                    ///< It may change by no more than its value.
+  kKink,                     ///< Beyond it another branch of abs, min, max or floor holds.
+  kHorizon,                  ///< Beyond it a member has left an open scene.
   kWall,
 };
 

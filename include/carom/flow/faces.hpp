@@ -79,7 +79,8 @@ class FaceView {
     CAROM_ROLLED
     for (int i = 0; i < kMostSearches; ++i, seeking = (seeking + 1) % 3) {
       const double sign = seeking == kFront ? -1 : 1;
-      const double level = seeking == kSurface ? 0 : seeking == kDepth ? kSkin : kSkin / 2;
+      const double depth = seeking == kDepth ? kSkin : 0;
+      const double level = seeking == kFront ? kSkin / 2 : depth;
       const auto f = [&](double s) CAROM_LAMBDA {
         const State<double> there = path.at(s);
         const Touch wall = touch(there.position);
