@@ -91,7 +91,10 @@ void plan_densities(Job& job) {
                                  ? model.settings.max_time
                                  : std::min<double>(billiard::kNever, model.settings.max_time);
   settings.ticks_per_time = std::min(kTicksPerFreePath / shortest_time, 0x1p30 / longest_leg);
-  if (model.dynamics) model.dynamics->observed.time_bin = model.place_bins(1);
+  if (model.dynamics) {
+    const u32 bin = model.place_bins(1);
+    model.dynamics.value().observed.time_bin = bin;
+  }
   if (job.observes(Observer::kDensity)) {
     model.structure.observers.density = true;
     settings.grid = place_grid(model, axis_over(box.low.x, box.high.x, width),
