@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
@@ -13,6 +14,10 @@
 
 namespace carom {
 
+namespace spheres {
+struct Settings;
+}
+
 /// A scene and its options, compiled to what a back end runs.
 struct Model {
   billiard::Structure structure;
@@ -21,7 +26,8 @@ struct Model {
   std::vector<u32> lists;
   std::vector<billiard::GivenStart> starts;
   std::vector<double> numbers;
-  std::optional<flow::Dynamics> dynamics;  ///< It selects the integrator.
+  std::optional<flow::Dynamics> dynamics;    ///< It selects the integrator,
+  std::shared_ptr<spheres::Settings> world;  ///< and this worlds of balls, which have no table.
 
   u32 bins = billiard::kBinsOfEveryRun;  ///< Of all sums and histograms together.
   std::vector<Moments> moments{billiard::lifetimes()};

@@ -117,7 +117,7 @@ Array ladder_array(std::string name, std::string unit, const Axis& rungs, const 
 }
 
 bool keeps_records(const engine::Job& job) {
-  return job.has_counted_starts() || (job.members <= kMostDrawnRecords && !job.is_swept);
+  return job.has_counted_starts() || (job.members <= kMostDrawnRecords && job.keeps_members);
 }
 
 std::vector<double> recorded(const engine::Job& job, const Tally& tally, int field, double factor) {

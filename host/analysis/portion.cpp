@@ -153,6 +153,9 @@ void collect_orbits(const Job& job, const Tally& tally, Result& result) {
 }
 
 void plan_portion(Job& job) {
+  if (job.model.world)
+    throw InputError({job.scene.name},
+                     "portion is for single particles, and not for worlds of balls");
   const billiard::StartKind starts = job.model.structure.starts;
   if (job.model.dynamics) {
     if (starts == billiard::StartKind::kSingle)

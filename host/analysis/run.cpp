@@ -29,10 +29,19 @@ constexpr auto kObservations = std::to_array<Observation>({
 }  // namespace
 
 void plan_observers(Job& job) {
+  plan_loss(job);
+  if (job.model.world) return plan_world(job);
+  for (const Observer observer :
+       {Observer::kSpeeds, Observer::kPairCorrelation, Observer::kColours}) {
+    if (job.observes(observer))
+      throw InputError({"--observe"}, std::string(name_of(observer)) + " is for worlds of balls");
+  }
   for (const Observation& observation : kObservations) observation.plan(job);
 }
 
 void collect_observers(const Job& job, const Tally& tally, Result& result) {
+  collect_loss(job, tally, result);
+  if (job.model.world) return collect_world(job, tally, result);
   collect_lifetimes(job, tally, result);
   for (const Observation& observation : kObservations) observation.collect(job, tally, result);
 }

@@ -42,6 +42,13 @@ void collect_densities(const Job& job, const Tally& tally, Result& result);
 void plan_energy(Job& job);
 void collect_energy(const Job& job, const Tally& tally, Result& result);
 
+void plan_loss(Job& job);
+void collect_loss(const Job& job, const Tally& tally, Result& result);
+
+/// For worlds, in place of all but the loss.
+void plan_world(Job& job);
+void collect_world(const Job& job, const Tally& tally, Result& result);
+
 /// All of the above, as `run` has them.
 void plan_observers(Job& job);
 void collect_observers(const Job& job, const Tally& tally, Result& result);

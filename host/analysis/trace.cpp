@@ -5,6 +5,7 @@
 #include "carom/flow/observers.hpp"
 #include "host/analysis/gates.hpp"
 #include "host/analysis/studies.hpp"
+#include "host/analysis/worlds.hpp"
 #include "host/engine/flow_replay.hpp"
 #include "host/engine/replay.hpp"
 #include "host/engine/results.hpp"
@@ -67,11 +68,13 @@ void show_crossings(const Job& job, const Leg& leg, double limit, const OnRow& o
 }
 
 void plan_trace(Job& job, const Options& given) {
-  job.options.observe.value().erase(Observer::kEnergy);
-  analysis::plan_energy(job);
-  const bool is_counted = given.members || job.has_counted_starts();
+  const bool is_counted = given.members || job.has_counted_starts() ||
+                          (job.model.world && job.model.world->placement.is_given);
   if (is_counted && job.options.member.value_or(0) >= job.members)
     throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
+  if (job.model.world) return analysis::plan_world_trace(job);
+  job.options.observe.value().erase(Observer::kEnergy);
+  analysis::plan_energy(job);
   if (given.section) {
     if (given.every) throw InputError("give either --section or --every, not both");
     job.options.every.reset();
@@ -155,6 +158,7 @@ Result trace(const Scene& scene, const Options& options, const OnRow& on_row) {
   engine::Session session("trace", scene, options, [&](Job& job) { plan_trace(job, options); });
   const Job& job = session.points().first();
   session.announce("cpu (one member)");
+  if (job.model.world) return session.finish({analysis::trace_world(job, on_row)});
   const Tally tally =
       (job.model.dynamics ? trace_flow : trace_billiard)(job, options.section.has_value(), on_row);
   Result result = engine::result_of(job, tally.counts());

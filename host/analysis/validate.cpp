@@ -8,6 +8,7 @@
 #include "host/analysis/orbit_checks.hpp"
 #include "host/analysis/statistics.hpp"
 #include "host/analysis/studies.hpp"
+#include "host/analysis/worlds.hpp"
 #include "host/engine/results.hpp"
 #include "host/engine/session.hpp"
 #include "host/engine/starts.hpp"
@@ -19,7 +20,7 @@ namespace analysis {
 namespace {
 
 /// Enough for tight error bars, and quick on the portable target.
-constexpr u64 kDefaultMembers = 10'000, kDefaultMembersOfAFlow = 200;
+constexpr u64 kDefaultMembers = 10'000, kDefaultCostlyMembers = 200;
 /// A right result lies further out once in two million times.
 constexpr double kStandardErrors = 5;
 
@@ -137,7 +138,8 @@ Result validate(engine::Session& session, const engine::Job& job,
   }
 
   const std::vector<Check> more =
-      job.model.dynamics ? check_flow(job, counts.digest) : check_billiard(job, subject);
+      job.model.dynamics ? check_flow(job, counts.digest)
+                         : (job.model.world ? check_world : check_billiard)(job, subject);
   checks.insert(checks.end(), more.begin(), more.end());
 
   collect_observers(job, tally, result);
@@ -151,8 +153,9 @@ Result validate(engine::Session& session, const engine::Job& job,
 Result validate(const Scene& scene, const Options& options) {
   engine::Session session("validate", scene, options, [&](engine::Job& job) {
     if (!options.members && engine::is_drawn(job.options.starts.value()))
-      job.members = std::min(job.members, job.model.dynamics ? analysis::kDefaultMembersOfAFlow
-                                                             : analysis::kDefaultMembers);
+      job.members = std::min(job.members, job.model.dynamics || job.model.world
+                                              ? analysis::kDefaultCostlyMembers
+                                              : analysis::kDefaultMembers);
     analysis::plan_observers(job);
   });
   const auto backends = analysis::backends_for(session.points().first().options);

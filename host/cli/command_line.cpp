@@ -16,15 +16,16 @@ constexpr int kBadInput = 2;
 
 std::vector<std::string_view> ensemble_options_and(std::vector<std::string_view> own) {
   own.insert(own.end(),
-             {"members", "collisions", "time", "start", "starts", "set", "seed", "precision",
-              "tolerance", "device", "threads", "isa", "chunk", "out", "json"});
+             {"members", "collisions", "time", "steps", "start", "starts", "set", "seed",
+              "precision", "tolerance", "device", "threads", "isa", "chunk", "out", "json"});
   return own;
 }
 
 std::vector<Command> commands() {
   return {
       {"run", "SCENE", "Advance an ensemble and print its statistics",
-       ensemble_options_and({"observe", "bins", "section", "region", "sweep"}), run_command},
+       ensemble_options_and({"observe", "bins", "section", "region", "sweep", "gradient"}),
+       run_command},
       {"trace", "SCENE", "Print one member's history as CSV",
        ensemble_options_and({"member", "every", "observe", "bins", "section", "region"}),
        trace_command},
@@ -32,7 +33,11 @@ std::vector<Command> commands() {
        "Measure the share of phase space that is chaotic, or that an orbit visits",
        ensemble_options_and({"box", "sweep"}), portion_command},
       {"validate", "SCENE", "Check the back ends against the reference and closed forms",
-       ensemble_options_and({"observe", "bins", "section", "region", "sweep"}), validate_command},
+       ensemble_options_and({"observe", "bins", "section", "region", "sweep", "gradient"}),
+       validate_command},
+      {"optimize", "SCENE", "Minimise the scene's loss",
+       ensemble_options_and({"vary", "method", "evaluations", "iterations", "rate"}),
+       optimize_command},
       {"bench",
        "[WORD]",
        "Time each feature, or those with WORD in their name, on each back end",
@@ -44,7 +49,9 @@ std::vector<Command> commands() {
 }
 
 std::string usage() {
-  std::string text = "carom simulates ensembles of billiard particles, on GPUs and CPUs.\n\n";
+  std::string text =
+      "carom simulates ensembles of billiard particles and of worlds of balls, on GPUs and "
+      "CPUs.\n\n";
   for (const Command& command : commands()) {
     text += fmt::format("  carom {:<16}{}\n", fmt::format("{} {}", command.name, command.operand),
                         command.summary);

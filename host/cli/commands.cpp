@@ -52,8 +52,9 @@ int conclude(const Arguments& arguments, const Result& result,
 
 /// Whether it has arrays that the summary is no substitute for.
 bool has_pictures(const Result& result) {
-  return std::ranges::any_of(result.arrays, [](const Array& array) {
-    return array.axes.front().name != "member" && array.name != "transmission";
+  return std::ranges::any_of(result.arrays, [&](const Array& array) {
+    return array.axes.front().name != "member" && array.name != "transmission" &&
+           std::ranges::count(result.sheets, array.name, &Sheet::name) == 0;
   });
 }
 
@@ -82,12 +83,14 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
 
 int run_command(const Arguments& arguments) { return summarise(arguments, run); }
 int portion_command(const Arguments& arguments) { return summarise(arguments, portion); }
+int optimize_command(const Arguments& arguments) { return summarise(arguments, optimize); }
 int validate_command(const Arguments& arguments) { return summarise(arguments, validate); }
 
 int trace_command(const Arguments& arguments) {
   std::optional<report::Folder> folder;
   std::unique_ptr<report::Draft> file;
   std::vector<std::ostream*> streams;
+  Provenance traced;
   Options options = arguments.options;
   options.on_start = [&](const Provenance& run) {
     if (arguments.out) {
@@ -96,10 +99,11 @@ int trace_command(const Arguments& arguments) {
       remove_on_signal(file->draft_path());
     }
     if (!arguments.json) streams.push_back(&std::cout);
-    for (std::ostream* stream : streams) report::write_trace_header(*stream);
+    for (std::ostream* stream : streams) report::write_trace_header(*stream, run);
+    traced = run;
   };
   const Result result = trace(arguments.scene(), options, [&](const TraceRow& row) {
-    for (std::ostream* stream : streams) report::write_trace_row(*stream, row);
+    for (std::ostream* stream : streams) report::write_trace_row(*stream, traced, row);
   });
   if (file) file->publish();
   return conclude(arguments, result, folder, false);

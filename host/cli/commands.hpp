@@ -9,6 +9,7 @@ namespace carom::cli {
 int run_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);
 int portion_command(const Arguments& arguments);
+int optimize_command(const Arguments& arguments);
 int validate_command(const Arguments& arguments);
 int bench_command(const Arguments& arguments);
 int show_command(const Arguments& arguments);

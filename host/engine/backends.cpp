@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "carom/spheres/settings.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/gpu/gpu_backend.hpp"
 
@@ -32,8 +33,12 @@ std::unique_ptr<Backend> open_gpu(const Options& options) {
 Effort Effort::of(const Job& job) {
   // An estimate: a start costs as much as ten collisions.
   const auto members = static_cast<double>(job.members);
-  return {members, members * job.expected_collisions(),
-          members * (job.expected_collisions() + 10) * job.tests_per_collision()};
+  double work = job.expected_collisions() + 10;
+  if (const auto& world = job.model.world) {
+    // Each ball takes a forecast at the start, and one in some hundred steps.
+    work += world->structure.balls * (1 + static_cast<double>(job.options.steps.value_or(0)) / 300);
+  }
+  return {members, members * job.expected_collisions(), members * work * job.tests_per_collision()};
 }
 
 bool is_worth_a_gpu(const Effort& effort, const Options& options) {

@@ -6,6 +6,7 @@
 
 #include "host/engine/flow_job.hpp"
 #include "host/engine/starts.hpp"
+#include "host/engine/world_job.hpp"
 
 namespace carom::engine {
 namespace {
@@ -18,11 +19,14 @@ constexpr double kMostFreePaths = 1e4;
 
 /// A scene's run length and ensemble size give way as a whole: `--time` is not cut short by the
 /// scene's collisions, nor is a file of starts by its members.
-Options over(Options given, const Options& scene) {
+Options over(Options given, const scene::Description& description) {
+  const Options& scene = description.defaults;
+  const bool asks_collisions = given.collisions.has_value();
   const auto fill = [](auto& option, const auto& fallback) {
     if (!option) option = fallback;
   };
-  if (!given.collisions && !given.time) {
+  if (!given.collisions && !given.time && !given.steps) {
+    given.steps = scene.steps;
     given.collisions = scene.collisions;
     given.time = scene.time;
   }
@@ -34,10 +38,13 @@ Options over(Options given, const Options& scene) {
     given.observe = scene.observe.value_or(std::set<Observer>{});
     if (scene.section) given.observe->insert(Observer::kSection);
     if (scene.region) given.observe->insert(Observer::kRecurrence);
+    if (asks_collisions && description.world)
+      given.observe->clear();                                       // They all need a run in time.
     if (given.collisions) given.observe->erase(Observer::kEnergy);  // It needs a run in time.
   }
   if (given.section) given.observe->insert(Observer::kSection);
   if (given.region) given.observe->insert(Observer::kRecurrence);
+
   fill(given.section, scene.section);
   fill(given.region, scene.region);
   fill(given.bins, scene.bins);
@@ -47,7 +54,7 @@ Options over(Options given, const Options& scene) {
   fill(given.device, scene.device);
   fill(given.threads, scene.threads);
 
-  if (!given.time) fill(given.collisions, kDefaultCollisions);
+  if (!given.time && !description.world) fill(given.collisions, kDefaultCollisions);
   fill(given.seed, 0);
   fill(given.precision, Precision::kF64);
   return given;
@@ -125,14 +132,18 @@ void run_for_a_time(Job& job) {
 
 Job::Job(const Scene& source, const Options& asked)
     : scene(scene::describe(source)),
-      options(over(asked, scene.defaults)),
-      geometry(scene, options.precision == Precision::kF32 && !scene.is_flow()
+      options(over(asked, scene)),
+      geometry(scene, options.precision == Precision::kF32 && !scene.is_flow() && !scene.world
                           ? billiard::kSkin<float>
                           : billiard::kSkin<double>) {
-  if (!geometry.faces.empty()) compile(table::Search::kFastest);
-
   has_default_starts = !options.starts;
-  has_default_length = !asked.collisions && !asked.time;
+  has_default_length = !asked.collisions && !asked.time && !asked.steps;
+  if (scene.world) {
+    lay_out_world(*this);
+    return;
+  }
+  if (options.steps) throw InputError({"--steps"}, "is for worlds of balls with a stepped method");
+  if (!geometry.faces.empty()) compile(table::Search::kFastest);
   if (scene.is_flow()) {
     lay_out_flow(*this);
   } else if (options.tolerance) {
@@ -209,12 +220,14 @@ double Job::collisions_to_escape() const {
 }
 
 double Job::expected_collisions() const {
+  if (model.world) return expected_collisions_of_world(*this);
   return std::min({model.settings.max_collisions,
                    model.settings.max_time * (fastest_speed / slowest_speed) / free_path(),
                    collisions_to_escape()});
 }
 
 double Job::tests_per_collision() const {
+  if (model.world) return 1000 + 20.0 * model.world->structure.faces;
   if (model.dynamics) {
     const series::Listing& listing = model.dynamics->listing;
     return (model.dynamics->is_exact ? 20.0 : 2.0 * listing.order) * listing.terms.count + 200;

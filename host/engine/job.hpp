@@ -16,6 +16,8 @@ struct GivenStarts {
   [[noreturn]] void refuse(std::size_t index, const char* cause) const;
 };
 
+struct WorldScales;
+
 /// A scene and its options, checked and compiled. Commands add their observers to its model.
 struct Job {
   /// Throws InputError.
@@ -30,12 +32,15 @@ struct Job {
   u64 members = 0;
   double slowest_speed = 1, fastest_speed = 1;
   bool has_default_starts = false, has_default_length = false;
-  bool is_swept = false;
+  bool keeps_members = true;  ///< Whether arrays over drawn members may be wanted.
   bool doors_are_closed = false;
 
   // For a flow, both of whose speeds are the model's unit of speed.
   GivenStarts given;
   bool keeps_energy = false, has_potential = false;
+
+  // For worlds, which have units of their own.
+  std::shared_ptr<const WorldScales> scales;
 
   /// Sets the model's starts and limits from the options and the geometry.
   void arrange();

@@ -35,6 +35,13 @@ std::size_t inputs_of(const Job& job) {
       region.high.y);
   for (const auto& [name, value] : job.scene.parameters) text += fmt::format(" {}={}", name, value);
   if (options.tolerance) text += fmt::format(" {}", *options.tolerance);
+  if (options.steps) text += fmt::format(" steps {}", *options.steps);
+  for (const std::string& name : options.gradient) text += " by " + name;
+  for (const auto& [name, low, high] : options.vary) {
+    text += fmt::format(" {}={}:{} {} {} {} {}", name, low, high,
+                        options.optimizer == Optimizer::kDescent, options.evaluations.value_or(0),
+                        options.iterations.value_or(0), options.rate.value_or(0));
+  }
   for (const Observer observer : options.observe.value()) text += name_of(observer);
   return std::hash<std::string>{}(text);
 }
@@ -52,7 +59,7 @@ double bytes_at_work(const Job& job) {
   const Model& model = job.model;
   const u64 bitmaps = model.bitmap_per_member ? std::min(job.members, model.most_members()) : 1;
   return bytes_of_results(job) +
-         static_cast<double>(4096 + 8 * model.table_bytes().size() +
+         static_cast<double>(4096 + 8 * model.table_bytes().size() + 32 * model.numbers.size() +
                              std::span(model.starts).size_bytes() + 8 * u64{model.bins} +
                              4 * bitmaps * model.bitmap_words);
 }
@@ -124,7 +131,7 @@ std::unique_ptr<Job> Points::job_at(std::size_t point) const {
   }
   try {
     auto job = std::make_unique<Job>(scene, options_);
-    job->is_swept = !sweeps_.empty();
+    job->keeps_members = sweeps_.empty();
     plan_(*job);
     return job;
   } catch (const InputError& error) {

@@ -43,7 +43,8 @@ Result result_of(const Job& job, const Counts& counts) {
   Result result;
   result.provenance = {.collisions = job.options.collisions,
                        .time = job.options.time,
-                       .parameters = job.scene.parameters};
+                       .parameters = job.scene.parameters,
+                       .steps = job.options.steps};
   result.counts = {.members = counts.finished(),
                    .collisions = counts.events,
                    .completed = counts[Fate::kCompleted],
@@ -62,6 +63,7 @@ Result result_of(const Job& job, const Counts& counts) {
                     "fault in carom",
                     failed));
   }
+  if (job.model.world) return result;
   if (counts[Fate::kCapped] != 0 && !job.has_way_out()) {
     result.warnings.push_back(
         fmt::format("{} members were stopped after {:.3g} collisions, before their time was up; "
@@ -103,6 +105,7 @@ Result gather(std::vector<Result> points, const std::vector<std::string>& swept)
     if (point.provenance.collisions != whole.provenance.collisions)
       whole.provenance.collisions.reset();
     if (point.provenance.time != whole.provenance.time) whole.provenance.time.reset();
+    if (point.provenance.steps != whole.provenance.steps) whole.provenance.steps.reset();
     for (const auto& [name, passed, detail] : point.checks)
       whole.checks.push_back({label_of(point, swept) + name, passed, detail});
     if (point.warnings.empty() || ++warned > kMostPointsWarnedOf) continue;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "carom/spheres/settings.hpp"
 #include "host/engine/parallel.hpp"
 #include "host/engine/results.hpp"
 #include "host/engine/starts.hpp"
@@ -31,6 +32,12 @@ Session::Session(std::string command, const Scene& scene, const Options& options
                  .parameters = job.scene.parameters,
                  .doors = job.scene.doors,
                  .inputs = fmt::format("{:016x}", std::hash<std::string>{}(inputs))};
+  if (job.model.world) {
+    provenance_.steps = job.options.steps;
+    provenance_.dimensions = job.model.world->structure.dimensions;
+    provenance_.balls = static_cast<u64>(job.model.world->structure.balls);
+  }
+  for (const Variation& variation : options.vary) provenance_.varied.push_back(variation.parameter);
   if (job.model.dynamics) provenance_.tolerance = job.model.dynamics->tolerance;
   for (const Sweep& sweep : options.sweeps) provenance_.swept.push_back(sweep.parameter);
 }
@@ -51,7 +58,8 @@ Progress Session::progress() {
     const double by_members = static_cast<double>(members_done_ + finished) / effort.members;
     const double by_events = static_cast<double>(events_done_ + events) / effort.collisions;
     // With a way out or a force, the number of collisions to come is only a guess.
-    const double share = points_.first().has_way_out() || points_.first().model.dynamics
+    const double share = points_.first().has_way_out() || points_.first().model.dynamics ||
+                                 points_.first().model.world
                              ? by_members
                              : std::max(by_members, by_events);
     options_.on_progress(std::min(share / rounds_, 1.0), events_done_ + events);
@@ -93,6 +101,7 @@ Result Session::finish(std::vector<Result> results) {
   provenance_.parameters = std::move(result.provenance.parameters);
   provenance_.collisions = result.provenance.collisions;
   provenance_.time = result.provenance.time;
+  provenance_.steps = result.provenance.steps;
   result.provenance = std::move(provenance_);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   return result;

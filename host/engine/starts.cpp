@@ -7,6 +7,7 @@
 #include <span>
 
 #include "host/engine/overloaded.hpp"
+#include "host/engine/world_job.hpp"
 #include "host/io/columns.hpp"
 #include "host/io/suggest.hpp"
 #include "host/table/atlas.hpp"
@@ -216,6 +217,8 @@ void set_starts(Job& job) {
 }
 
 std::string describe_starts(const Job& job) {
+  if (job.model.world && is_drawn(job.options.starts.value()))
+    return job.scales->is_drawn ? "drawn as the scene says" : "as the scene lists them";
   return std::visit(
       Overloaded{
           [](const UniformStarts&) -> std::string { return "uniform"; },
@@ -229,7 +232,7 @@ std::string describe_starts(const Job& job) {
           [](const ListedStarts&) -> std::string { return "listed"; },
           [&](const SingleStart& single) {
             return fmt::format("{}{}", fmt::join(single.start, ","),
-                               job.members > 1 ? " and its neighbours" : "");
+                               job.members > 1 && !job.model.world ? " and its neighbours" : "");
           },
       },
       job.options.starts.value());

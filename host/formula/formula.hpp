@@ -33,6 +33,9 @@ struct Formula {
 /// Throws an InputError at `where` that gives the column and the cause.
 Formula parse(std::string_view text, const std::vector<std::string>& names, const Location& where);
 
+/// The names that a formula uses, as they are spelt and with any subscript: "x[10]".
+std::vector<std::string> names_in(std::string_view text);
+
 /// By the standard library, for double and long double.
 template <class Real>
 Real compute(Operation operation, Real a, Real b);

@@ -1,5 +1,6 @@
 #include <tao/pegtl.hpp>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -37,8 +38,9 @@ template <class Content>
 struct Parenthesised : peg::seq<Symbol<'('>, Content, peg::sor<peg::one<')'>, MissingParenthesis>> {
 };
 struct Function : peg::seq<peg::identifier, peg::at<Blanks, peg::one<'('>>> {};
+struct Subscript : peg::seq<Blanks, Symbol<'['>, peg::star<peg::not_one<']'>>, peg::one<']'>> {};
 struct Call : peg::seq<Function, Blanks, Parenthesised<peg::list<Sum, Symbol<','>>>> {};
-struct Name : peg::identifier {};
+struct Name : peg::seq<peg::identifier, peg::opt<Subscript>> {};
 struct Atom : peg::seq<peg::sor<Number, Call, Name, Parenthesised<Sum>, MissingValue>, Blanks> {};
 
 /// An operator and the operand to its right.
@@ -113,6 +115,17 @@ struct Action<MissingOperator> {
   }
 };
 
+template <class Rule>
+struct ListNames : peg::nothing<Rule> {};
+
+template <>
+struct ListNames<Name> {
+  static void apply(const auto& match, std::vector<std::string>& names) {
+    if (std::ranges::find(names, match.string_view()) == names.end())
+      names.push_back(match.string());
+  }
+};
+
 template <class Rule, class... State>
 bool match(std::string_view text, State&... state) {
   peg::memory_input<peg::tracking_mode::lazy> input(text, "");
@@ -120,6 +133,13 @@ bool match(std::string_view text, State&... state) {
 }
 
 }  // namespace
+
+std::vector<std::string> names_in(std::string_view text) {
+  std::vector<std::string> names;
+  peg::memory_input<peg::tracking_mode::lazy> input(text, "");
+  peg::parse<peg::star<peg::sor<Number, Function, Name, peg::any>>, ListNames>(input, names);
+  return names;
+}
 
 Formula parse(std::string_view text, const std::vector<std::string>& names, const Location& where) {
   if (text.size() > kMaxLength) {

@@ -16,6 +16,7 @@ struct Rows {
   std::vector<double> values;  ///< Row-major.
   std::string source;
   std::vector<std::uint32_t> lines;  ///< One for each row of a text file; none for an array.
+  std::vector<std::string> extras;   ///< The optional columns that it has, after the others.
 
   std::size_t size() const { return values.size() / width; }
 
@@ -29,8 +30,10 @@ struct Rows {
 inline constexpr std::uintmax_t kMaxColumnFileBytes = std::uintmax_t{4} << 30;
 
 /// The columns with these lower-case names, in this order, from a CSV or .npy file as described in
-/// docs/files.md. There is at least one row. Throws InputError.
+/// docs/files.md. There is at least one row. Those of `optional` follow, if a header names them.
+/// Throws InputError.
 Rows read_columns(const std::filesystem::path& path, const std::vector<std::string>& names,
-                  std::uintmax_t max_bytes = kMaxColumnFileBytes);
+                  std::uintmax_t max_bytes = kMaxColumnFileBytes,
+                  const std::vector<std::string>& optional = {});
 
 }  // namespace carom::io

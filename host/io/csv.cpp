@@ -38,11 +38,13 @@ class DecimalMark {
 }  // namespace
 
 Rows parse_csv(std::string_view text, const std::string& source,
-               const std::vector<std::string>& names) {
+               const std::vector<std::string>& wanted, const std::vector<std::string>& optional) {
   Lines lines(text);
-  const CsvLayout layout = read_layout(lines, source, names);
+  const CsvLayout layout = read_layout(lines, source, wanted, optional);
+  std::vector<std::string> names = wanted;
+  names.insert(names.end(), layout.extras.begin(), layout.extras.end());
 
-  Rows rows{.width = names.size(), .source = source};
+  Rows rows{.width = names.size(), .source = source, .extras = layout.extras};
   const std::size_t line_count = std::ranges::count(text, '\n') + 1;
   rows.values.reserve(line_count * rows.width);
   rows.lines.reserve(line_count);

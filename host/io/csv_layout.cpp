@@ -27,11 +27,13 @@ Names labels_of(std::string_view line, char separator) {
   for (const std::string_view cell : filled_cells(line, separator))
     labels.push_back(lower_case(trim(cell.substr(0, cell.find_first_of("([")))));
   std::ranges::replace(labels, std::string("r"), std::string("radius"));
+  std::ranges::replace(labels, std::string("m"), std::string("mass"));
+  std::ranges::replace(labels, std::string("color"), std::string("colour"));
   return labels;
 }
 
 /// The layout that a line announces, if it has every wanted name.
-std::optional<CsvLayout> as_header(std::string_view line, const Names& names,
+std::optional<CsvLayout> as_header(std::string_view line, Names names, const Names& optional,
                                    const Location& where) {
   for (const char separator : kSeparators) {
     const Names labels = labels_of(line, separator);
@@ -39,6 +41,8 @@ std::optional<CsvLayout> as_header(std::string_view line, const Names& names,
     if (!std::ranges::all_of(names, count)) continue;
 
     CsvLayout layout{separator, labels.size()};
+    std::ranges::copy_if(optional, std::back_inserter(layout.extras), count);
+    names.insert(names.end(), layout.extras.begin(), layout.extras.end());
     for (const std::string& name : names) {
       if (count(name) > 1) throw InputError(where, "two columns are named " + name);
       layout.columns.push_back(std::ranges::find(labels, name) - labels.begin());
@@ -91,12 +95,12 @@ struct Top {
   std::vector<Line> comments, other_text;
 };
 
-Top read_top(Lines& lines, const std::string& source, const Names& names) {
+Top read_top(Lines& lines, const std::string& source, const Names& names, const Names& optional) {
   Top top;
   for (Lines ahead = lines; const std::optional<Line> line = ahead.next(); lines = ahead) {
     if (const auto comment = line->comment()) {
       top.comments.push_back({*comment, line->number});
-    } else if (auto header = as_header(line->text, names, {source, line->number})) {
+    } else if (auto header = as_header(line->text, names, optional, {source, line->number})) {
       // The last one counts: a title such as "x and y of a star" also has every name.
       top.header = std::move(header);
     } else if (top.header) {
@@ -114,8 +118,9 @@ Top read_top(Lines& lines, const std::string& source, const Names& names) {
 
 }  // namespace
 
-CsvLayout read_layout(Lines& lines, const std::string& source, const Names& names) {
-  const Top top = read_top(lines, source, names);
+CsvLayout read_layout(Lines& lines, const std::string& source, const Names& names,
+                      const Names& optional) {
+  const Top top = read_top(lines, source, names, optional);
   if (top.header) return *top.header;
 
   for (const Line& line : top.other_text) {
@@ -127,8 +132,9 @@ CsvLayout read_layout(Lines& lines, const std::string& source, const Names& name
 
   // numpy.savetxt writes its header as a comment.
   for (const Line& comment : top.comments) {
-    const auto header = as_header(comment.text, names, {source, comment.number});
-    if (header && header->width == row.width) return {row.separator, row.width, header->columns};
+    const auto header = as_header(comment.text, names, optional, {source, comment.number});
+    if (header && header->width == row.width)
+      return {row.separator, row.width, header->columns, header->extras};
   }
   if (row.columns.size() != names.size())
     throw neither_header_nor_row(top.first_row_line, source, names);

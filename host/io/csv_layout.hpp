@@ -12,11 +12,13 @@ namespace carom::io {
 struct CsvLayout {
   char separator = ',';
   std::size_t width = 0;             ///< Cells in a row.
-  std::vector<std::size_t> columns;  ///< The cell of each wanted name.
+  std::vector<std::size_t> columns;  ///< The cell of each wanted name,
+  std::vector<std::string> extras;   ///< and then of these optional ones.
 };
 
 /// Learns the layout from the top of a file, and moves `lines` past its titles and header.
 CsvLayout read_layout(Lines& lines, const std::string& source,
-                      const std::vector<std::string>& names);
+                      const std::vector<std::string>& names,
+                      const std::vector<std::string>& optional);
 
 }  // namespace carom::io

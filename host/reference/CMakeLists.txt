@@ -1,2 +1,2 @@
-add_library(carom_reference STATIC flow_reference.cpp reference.cpp)
-target_link_libraries(carom_reference PUBLIC carom_table)
+add_library(carom_reference STATIC flow_reference.cpp reference.cpp world_reference.cpp)
+target_link_libraries(carom_reference PUBLIC carom_kernels carom_table)

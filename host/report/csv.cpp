@@ -42,11 +42,29 @@ void write_csv(std::ostream& out, const Sheet& sheet) {
   for (const std::vector<double>& row : sheet.rows) write_row(out, row);
 }
 
-void write_trace_header(std::ostream& out) { out << "t,x,y,vx,vy,obstacle,arc_length,sin_phi\n"; }
+void write_trace_header(std::ostream& out, const Provenance& run) {
+  if (run.balls == 0) {
+    out << "t,x,y,vx,vy,obstacle,arc_length,sin_phi\n";
+  } else {
+    out << (run.dimensions == 2 ? "t,body,x,y,vx,vy" : "t,body,x,y,z,vx,vy,vz")
+        << ",colour,radius,mass,door\n";
+  }
+}
 
-void write_trace_row(std::ostream& out, const TraceRow& row) {
-  write_row(out, std::array{row.t, row.x, row.y, row.vx, row.vy, static_cast<double>(row.obstacle),
-                            row.arc_length, row.sin_phi});
+void write_trace_row(std::ostream& out, const Provenance& run, const TraceRow& row) {
+  const auto [obstacle, body, colour, door] =
+      std::array{static_cast<double>(row.obstacle), static_cast<double>(row.body),
+                 static_cast<double>(row.colour), static_cast<double>(row.door)};
+  if (run.balls == 0) {
+    write_row(out, std::array{row.t, row.x, row.y, row.vx, row.vy, obstacle, row.arc_length,
+                              row.sin_phi});
+  } else if (run.dimensions == 2) {
+    write_row(out, std::array{row.t, body, row.x, row.y, row.vx, row.vy, colour, row.radius,
+                              row.mass, door});
+  } else {
+    write_row(out, std::array{row.t, body, row.x, row.y, row.z, row.vx, row.vy, row.vz, colour,
+                              row.radius, row.mass, door});
+  }
 }
 
 }  // namespace carom::report

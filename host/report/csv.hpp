@@ -10,7 +10,7 @@ namespace carom::report {
 
 void write_csv(std::ostream& out, const Sheet& sheet);
 
-void write_trace_header(std::ostream& out);
-void write_trace_row(std::ostream& out, const TraceRow& row);
+void write_trace_header(std::ostream& out, const Provenance& run);
+void write_trace_row(std::ostream& out, const Provenance& run, const TraceRow& row);
 
 }  // namespace carom::report

@@ -31,6 +31,20 @@ Json json_of(const Estimate& estimate) {
   return json;
 }
 
+/// The entries of a list share one result, whose value and error are lists.
+void add_estimate(Json& results, const Estimate& estimate) {
+  if (estimate.list.empty()) {
+    results[estimate.name] = json_of(estimate);
+    return;
+  }
+  Json& list = results[estimate.list];
+  list["value"].push_back(estimate.value);
+  list.emplace("error", Json());
+  if (estimate.error) list["error"].push_back(*estimate.error);
+  list["unit"] = estimate.unit;
+  list["entries"].push_back(estimate.name);
+}
+
 Json json_of(const Array& array, const std::string& folder) {
   Json axes = Json::array();
   for (const Axis& axis : array.axes) {
@@ -65,6 +79,7 @@ Json json_of(const Provenance& from) {
           {"starts", from.starts},
           {"collisions", or_null(from.collisions)},
           {"time", or_null(from.time)},
+          {"steps", or_null(from.steps)},
           {"scene", from.scene},
           {"parameters", from.parameters},
           {"swept", from.swept},
@@ -77,8 +92,7 @@ Json json_of(const Provenance& from) {
 void add_findings(Json& json, const Result& result, const std::string& folder) {
   json["counts"] = json_of(result.counts);
   json["results"] = Json::object();
-  for (const Estimate& estimate : result.estimates)
-    json["results"][estimate.name] = json_of(estimate);
+  for (const Estimate& estimate : result.estimates) add_estimate(json["results"], estimate);
   for (const Array& array : result.arrays) json["arrays"][array.name] = json_of(array, folder);
   for (const Sheet& sheet : result.sheets) json[sheet.name] = json_of(sheet);
   for (const Check& check : result.checks) {
@@ -94,11 +108,15 @@ void add_findings(Json& json, const Result& result, const std::string& folder) {
 std::string as_json(const Result& result) {
   Json json{{"format", kFormat}};
   add_findings(json, result, "");
+  for (const std::string& name : result.provenance.varied)
+    json["parameters"][name] = result.provenance.parameters.at(name);
   for (std::size_t i = 0; i < result.sweep.size(); ++i) {
     Json& point = json["sweep"].emplace_back();
     const Provenance& own = result.sweep[i].provenance;
     point["parameters"] = own.parameters;
-    point["length"] = {{"collisions", or_null(own.collisions)}, {"time", or_null(own.time)}};
+    point["length"] = {{"collisions", or_null(own.collisions)},
+                       {"time", or_null(own.time)},
+                       {"steps", or_null(own.steps)}};
     add_findings(point, result.sweep[i], folder_of_point(i));
   }
   json["timing"] = {

@@ -139,7 +139,12 @@ std::string as_text(const Result& result, std::size_t most_rows) {
   line(text, "{:<12}{}", "starts", starts_with_measure(from.starts));
   if (from.doors.size() > 1)
     line(text, "{:<12}{} (numbered from 1)", "doors", fmt::join(from.doors, ", "));
+  if (from.balls != 0)
+    line(text, "{:<12}{} in each world, in {} dimensions", "balls", from.balls, from.dimensions);
   add_counts(text, result.counts);
+  for (const std::string& name : from.varied)
+    line(text, "{:<12}{}={}", name == from.varied.front() ? "found" : "", name,
+         from.parameters.at(name));
   if (!result.sweep.empty()) add_sweep(text, result, most_rows);
 
   if (!result.estimates.empty()) text += '\n';

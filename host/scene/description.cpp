@@ -8,7 +8,9 @@
 #include "host/scene/document.hpp"
 #include "host/scene/obstacles.hpp"
 #include "host/scene/run_table.hpp"
+#include "host/scene/source.hpp"
 #include "host/scene/surfaces.hpp"
+#include "host/scene/world.hpp"
 
 namespace carom::scene {
 namespace {
@@ -91,6 +93,7 @@ bool Description::has_implicit_walls() const {
 }
 
 bool Description::is_flow() const {
+  if (world) return false;
   return acceleration || potential || restitution || has_implicit_walls() ||
          std::ranges::any_of(surfaces, [](const Surface& s) { return s.restitution.has_value(); });
 }
@@ -98,7 +101,10 @@ bool Description::is_flow() const {
 Description describe(const Scene& scene) {
   const Document& document = *scene.document_;
   const Value& root = document.root;
-  root.allow_only({"parameters", "ranges", "table", "particle", "obstacle", "door", "run"});
+  static const std::vector<std::string> keys{"parameters", "ranges", "table",   "particle",
+                                             "obstacle",   "door",   "spheres", "ball",
+                                             "objective",  "run"};
+  root.allow_only(keys);
 
   Value::List definitions = document.parameters();
   for (Value& definition : definitions) {
@@ -107,23 +113,34 @@ Description describe(const Scene& scene) {
     definition.where = {"--set"};
     std::visit([&](const auto& content) { definition.content = content; }, setting->second);
   }
-  const Context context{Parameters(definitions), document.folder};
+  Parameters parameters(definitions);
+  const auto source = std::make_shared<Source>(
+      Source{scene.document_, std::move(definitions), {std::move(parameters), document.folder}});
+  const Context& context = source->context;
 
   if (const Value* ranges = root.find("ranges")) context.parameters.check_ranges(*ranges);
 
-  Description description{.name = document.name, .parameters = context.parameters.by_name()};
+  Description description{
+      .name = document.name, .parameters = context.parameters.by_name(), .source = source};
   read_obstacles(root, context, description);
   if (const Value* doors = root.find("door"))
     read_openings(*doors, context.parameters, description);
   if (const Value* table = root.find("table")) read_table(*table, context.parameters, description);
+  if (root.find("spheres") != nullptr || root.find("ball") != nullptr)
+    read_world(root, context, description);
   if (const Value* particle = root.find("particle"))
     read_particle(*particle, context.parameters, description);
   check_splitters(description);
-  if (description.obstacles.empty() && !description.acceleration && !description.potential)
-    throw InputError(root.where, "a scene needs at least one [[obstacle]], or a force");
+  if (description.obstacles.empty() && !description.acceleration && !description.potential &&
+      !description.world)
+    throw InputError(root.where, "a scene needs at least one [[obstacle]] or [[ball]], or a force");
   if (description.bounds && !description.is_flow())
     throw InputError(description.bounds->where,
                      "'bounds' is for scenes with forces or implicit walls");
+  if (const Value* objective = root.find("objective")) {
+    objective->allow_only({"loss"});
+    description.loss = &objective->at("loss");
+  }
   if (const Value* run = root.find("run")) description.defaults = read_run_table(*run, context);
   return description;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -16,6 +17,10 @@
 #include "host/formula/formula.hpp"
 
 namespace carom::scene {
+
+struct Source;
+struct Value;
+struct World;
 
 template <class T>
 struct Located : T {
@@ -99,6 +104,7 @@ struct Obstacle {
   std::size_t surface = 0;  ///< An index of Description::surfaces.
   bool loose = false;       ///< Its free ends are meant, however close they lie to others.
   Location where;
+  const Value* table = nullptr;  ///< That it was read from.
 
   bool is_implicit() const { return std::holds_alternative<Implicit>(shape); }
 };
@@ -136,7 +142,11 @@ struct Description {
   std::optional<double> restitution;     ///< Of walls that have none of their own.
   std::optional<Located<Basis>> bounds;  ///< Its lower left corner, and its upper right.
 
+  std::shared_ptr<const World> world;  ///< Balls, in place of a particle.
+  const Value* loss = nullptr;
+
   Options defaults;  ///< The [run] table.
+  std::shared_ptr<const Source> source;
 
   const Surface& surface_of(std::size_t obstacle) const {
     return surfaces[obstacles[obstacle].surface];

@@ -161,7 +161,8 @@ void read_obstacle(const Value& table, const Context& context, Description& scen
   const Value* loose = table.find("loose");
   Obstacle obstacle{.surface = scene.surfaces.size(),
                     .loose = loose != nullptr && loose->boolean(),
-                    .where = table.where};
+                    .where = table.where,
+                    .table = &table};
   scene.surfaces.push_back(surface);
 
   if (type.text() == "circle" && table.find("file") != nullptr) {

@@ -40,7 +40,12 @@ constexpr auto kObservers = std::to_array<io::Choice<Observer>>({
     {"diffusion", Observer::kDiffusion},
     {"phase-space", Observer::kPhaseSpace},
     {"energy", Observer::kEnergy},
+    {"speeds", Observer::kSpeeds},
+    {"pair-correlation", Observer::kPairCorrelation},
+    {"colours", Observer::kColours},
 });
+constexpr auto kOptimizers = std::to_array<io::Choice<Optimizer>>(
+    {{"search", Optimizer::kSearch}, {"descent", Optimizer::kDescent}});
 
 /// The text given for one option.
 struct Argument {
@@ -169,18 +174,40 @@ std::vector<double> evenly_spaced(long double from, long double to, std::size_t 
   return values;
 }
 
+double end_of_range(const Argument& argument, std::string_view text) {
+  const double value = formula::evaluate(formula::parse(text, {}, argument.where), {});
+  if (!std::isfinite(value)) argument.refuse("a range with finite ends");
+  return value;
+}
+
+void add_variation(Options& options, const Argument& argument) {
+  const std::size_t equals = argument.text.find('=');
+  Variation variation{std::string(io::trim(argument.text.substr(0, equals)))};
+  if (equals != std::string_view::npos) {
+    const io::Cells ends = io::cells_of(argument.text.substr(equals + 1), ':');
+    if (ends.size() != 2) argument.refuse("name=low:high");
+    variation.low = end_of_range(argument, ends[0]);
+    variation.high = end_of_range(argument, ends[1]);
+  }
+  options.vary.push_back(std::move(variation));
+}
+
+void add_gradient(Options& options, const Argument& argument) {
+  for (const std::string_view name : io::cells_of(argument.text, ',')) {
+    if (name.empty()) argument.refuse("names of parameters, a,b");
+    options.gradient.emplace_back(name);
+  }
+}
+
 void add_sweep(Options& options, const Argument& argument) {
   const std::size_t equals = argument.text.find('=');
   const std::string_view range = argument.text.substr(equals + 1);
   const io::Cells parts = io::cells_of(range, ':');
   Sweep sweep{std::string(io::trim(argument.text.substr(0, equals))), parse_numbers(range)};
-  const auto end = [&](std::string_view text) {
-    const double value = formula::evaluate(formula::parse(text, {}, argument.where), {});
-    if (!std::isfinite(value)) argument.refuse("a range with finite ends");
-    return value;
-  };
+
   if (const auto count = parse_whole(parts.back(), 1, kMaxSweepPoints); count && parts.size() == 3)
-    sweep.values = evenly_spaced(end(parts[0]), end(parts[1]), *count);
+    sweep.values =
+        evenly_spaced(end_of_range(argument, parts[0]), end_of_range(argument, parts[1]), *count);
   if (equals == std::string_view::npos || sweep.values.empty()) {
     argument.refuse(
         fmt::format("name=from:to:count, with a count of 1 to {}, or name=a,b,c", kMaxSweepPoints));
@@ -216,6 +243,7 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"members", assign<&Options::members, whole<1, kMaxCount>>},
     {"collisions", assign<&Options::collisions, whole<1, kMaxCount>>},
     {"time", assign<&Options::time, positive>},
+    {"steps", assign<&Options::steps, whole<1, kMaxCount>>},
     {"start", assign_starts<single_start>},
     {"starts", assign_starts<many_starts>},
     {"seed", assign<&Options::seed, whole<0, kMaxSeed>>},
@@ -225,6 +253,12 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"section", assign<&Options::section, section>},
     {"region", assign<&Options::region, region>},
     {"sweep", add_sweep},
+    {"gradient", add_gradient},
+    {"vary", add_variation},
+    {"method", assign<&Options::optimizer, one_of<kOptimizers>>},
+    {"evaluations", assign<&Options::evaluations, whole<100, 1'000'000'000>>},
+    {"iterations", assign<&Options::iterations, whole<0, 1'000'000>>},
+    {"rate", assign<&Options::rate, positive>},
     {"tolerance", assign<&Options::tolerance, tolerance>},
     {"box", assign<&Options::box, positive>},
     {"member", assign<&Options::member, whole<0, kMaxCount>>},

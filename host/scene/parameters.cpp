@@ -24,6 +24,10 @@ formula::Formula formula_of(const Value& value, const std::vector<std::string>& 
   value.fail("must be a number, or a formula in quotes");
 }
 
+bool is_in_range(double number) {
+  return number == 0 || (std::abs(number) >= kMinMagnitude && std::abs(number) <= kMaxMagnitude);
+}
+
 /// "'radius'", with the formula if there is one, since a parameter may be the real culprit.
 std::string subject_of(const Value& value) {
   if (value.is<std::string>())
@@ -67,8 +71,10 @@ void Parameters::resolve(std::size_t index, const Value::List& definitions,
 }
 
 double Parameters::number(const Value& value) const {
-  const double result = formula::evaluate(formula_of(value, names_), values_);
-  return checked_magnitude(result, subject_of(value), value.where);
+  const double* typed = std::get_if<double>(&value.content);
+  const double result =
+      typed != nullptr ? *typed : formula::evaluate(formula_of(value, names_), values_);
+  return is_in_range(result) ? result : checked_magnitude(result, subject_of(value), value.where);
 }
 
 double Parameters::positive(const Value& value) const {
@@ -77,6 +83,13 @@ double Parameters::positive(const Value& value) const {
     throw InputError(value.where,
                      fmt::format("{} must be positive, but is {}", subject_of(value), result));
   }
+  return result;
+}
+
+double Parameters::share(const Value& value) const {
+  const double result = number(value);
+  if (result < 0 || result > 1)
+    value.fail(fmt::format("is a share from 0 to 1, but is {}", result));
   return result;
 }
 
@@ -117,7 +130,7 @@ std::map<std::string, double> Parameters::by_name() const {
 double checked_magnitude(double number, const std::string& subject, const Location& where) {
   if (std::isnan(number)) throw InputError(where, subject + " is not a number (NaN)");
   if (std::isinf(number)) throw InputError(where, subject + " is infinite");
-  if (number != 0 && (std::abs(number) < kMinMagnitude || std::abs(number) > kMaxMagnitude)) {
+  if (!is_in_range(number)) {
     throw InputError(where, fmt::format("{} is {}, beyond the magnitudes allowed, {} to {}",
                                         subject, number, kMinMagnitude, kMaxMagnitude));
   }

@@ -19,6 +19,7 @@ class Parameters {
 
   double number(const Value& value) const;
   double positive(const Value& value) const;
+  double share(const Value& value) const;  ///< From 0 to 1.
   Vec2<double> point(const Value& value) const;
 
   /// A formula of these variables, which hide parameters of the same names.
@@ -27,6 +28,7 @@ class Parameters {
   /// Throws if a parameter lies outside its entry, [least, most], in a [ranges] table.
   void check_ranges(const Value& table) const;
 
+  const std::vector<std::string>& names() const { return names_; }
   std::map<std::string, double> by_name() const;
 
  private:

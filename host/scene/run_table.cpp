@@ -48,11 +48,13 @@ constexpr auto kSpellings = std::to_array<io::Choice<Spelling>>({
     {"members", number},
     {"collisions", number},
     {"time", number},
+    {"steps", number},
     {"start", comma_list<number>},
     {"starts", word},
     {"seed", number},
     {"precision", word},
     {"observe", comma_list<word>},
+
     {"bins", grid_size},
     {"section", comma_list<number>},
     {"region", word},

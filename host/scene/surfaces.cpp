@@ -56,11 +56,7 @@ Surface read_diffuse(const Value& obstacle, const Parameters& parameters, Descri
   constexpr auto kLaws =
       std::to_array<io::Choice<Law>>({{"cosine", Law::kCosine}, {"uniform", Law::kUniformAngle}});
   Surface surface{.law = chosen_law(obstacle, "law", kLaws)};
-  if (const Value* share = obstacle.find("specular")) {
-    surface.specular = parameters.number(*share);
-    if (surface.specular < 0 || surface.specular > 1)
-      share->fail(fmt::format("is a share from 0 to 1, but is {}", surface.specular));
-  }
+  if (const Value* share = obstacle.find("specular")) surface.specular = parameters.share(*share);
   return surface;
 }
 
@@ -122,9 +118,7 @@ struct SurfaceType {
 std::optional<double> read_restitution(const Value& table, const Parameters& parameters) {
   const Value* given = table.find("restitution");
   if (given == nullptr) return std::nullopt;
-  const double share = parameters.number(*given);
-  if (share < 0 || share > 1) given->fail(fmt::format("is a share from 0 to 1, but is {}", share));
-  return share;
+  return parameters.share(*given);
 }
 
 Surface read_surface(const Value& obstacle, std::vector<std::string> other_keys,

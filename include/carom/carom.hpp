@@ -17,11 +17,16 @@ std::string_view version();
 /// Advances an ensemble, and gives its statistics and those of its observers.
 Result run(const Scene& scene, const Options& options = {});
 
-/// A collision, with the velocity after it, or a sample in flight.
+/// A collision, with the velocity after it, a sample in flight, or one of a world's balls.
 struct TraceRow {
   double t, x, y, vx, vy;
   int obstacle;  ///< −1 in flight, where the two that follow are on the section, or NaN.
   double arc_length, sin_phi;
+
+  int body = -1;  ///< The ball, to which all that follows belongs.
+  double z = 0, vz = 0, radius = 0, mass = 0;
+  std::int64_t colour = 0;
+  int door = 0;  ///< That it left by, from 1.
 };
 
 /// Replays one member of the `run` with the same options, bit for bit.
@@ -34,6 +39,10 @@ Result portion(const Scene& scene, const Options& options = {});
 
 /// Checks the back ends against each other, the wide-precision reference, and closed forms.
 Result validate(const Scene& scene, const Options& options = {});
+
+/// Minimises the scene's loss over `options.vary`. The result is the run at the best parameters,
+/// which its provenance gives.
+Result optimize(const Scene& scene, const Options& options);
 
 struct Devices {
   std::vector<Isa> isas;  ///< Fastest last.

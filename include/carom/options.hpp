@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -31,7 +32,11 @@ enum class Observer : std::uint8_t {
   kDiffusion,
   kPhaseSpace,
   kEnergy,
+  kSpeeds,
+  kPairCorrelation,
+  kColours,
 };
+enum class Optimizer : std::uint8_t { kSearch, kDescent };
 
 /// x, y, vx, vy.
 using Start = std::array<double, 4>;
@@ -99,6 +104,12 @@ struct Sweep {
 };
 inline constexpr std::size_t kMaxSweepPoints = std::size_t{1} << 18;
 
+/// A parameter that `optimize` may change, and how far.
+struct Variation {
+  std::string parameter;
+  double low = -HUGE_VAL, high = HUGE_VAL;
+};
+
 /// What to run. An option left empty comes from the scene's [run] table, or else is the default.
 struct Options {
   std::optional<std::uint64_t> members;
@@ -118,6 +129,16 @@ struct Options {
   std::optional<double> box;            ///< For portion: the side of a box.
   std::optional<std::uint64_t> member;  ///< For trace: the member to replay.
   std::optional<double> every;          ///< For trace: the time between rows.
+
+  std::optional<std::uint64_t> steps;  ///< The length of a run in a stepped world.
+  std::vector<std::string> gradient;   ///< The parameters to differentiate the loss by.
+
+  // For optimize.
+  std::vector<Variation> vary;
+  std::optional<Optimizer> optimizer;
+  std::optional<std::uint64_t> evaluations;  ///< That the search may take.
+  std::optional<std::uint64_t> iterations;   ///< Of descent,
+  std::optional<double> rate;                ///< each of which subtracts this times the gradient.
 
   // These change the speed and never the result.
   std::optional<Device> device;

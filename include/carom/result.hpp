@@ -16,6 +16,7 @@ struct Estimate {
   std::optional<double> error;  ///< One standard error; none for a single member.
   std::string unit;
   std::string note;
+  std::string list;  ///< The result that it is an entry of, as `gradient[x0]` is of `gradient`.
 };
 
 /// Every member is counted once, as one of the fates from `completed` on. `corners` counts
@@ -79,6 +80,10 @@ struct Provenance {
   std::vector<std::string> doors;   ///< Their names, from door 1 on.
   std::optional<double> tolerance;  ///< Only where there is an integrator.
   std::string inputs;               ///< A hash of all that decides the results.
+  std::optional<std::uint64_t> steps;
+  std::vector<std::string> varied;  ///< By `optimize`, whose `parameters` are the best it found.
+  int dimensions = 2;
+  std::uint64_t balls = 0;  ///< In each world. A single particle has none.
 };
 
 struct Result {

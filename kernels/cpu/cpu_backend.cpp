@@ -11,6 +11,7 @@
 
 #include "kernels/cpu/worker.hpp"
 #include "kernels/host_flow.hpp"
+#include "kernels/world_memory.hpp"
 
 namespace carom::cpu {
 namespace {
@@ -85,15 +86,18 @@ class ThreadQueue final : public Queue {
 template <class System>
 void work([[maybe_unused]] Isa isa, const System& system, Worker& worker) {
 #ifdef __x86_64__
-  if (isa == Isa::kAvx512) return work_avx512(system, worker);
-  if (isa == Isa::kAvx2) return work_avx2(system, worker);
+  if constexpr (!std::is_same_v<System, HostWorld>) {
+    if (isa == Isa::kAvx512) return work_avx512(system, worker);
+  }
+  if (isa != Isa::kPortable) return work_avx2(system, worker);
 #endif
   work_portable(system, worker);
 }
 
 /// Whole packs, in claims small enough to end all threads together and large enough to be rare.
-u64 default_chunk(u64 members, unsigned threads) {
+u64 default_chunk(const Model& model, u64 members, unsigned threads) {
   constexpr u64 kWidestPack = 64;
+  if (model.world) return 1;
   const u64 share = (members + threads - 1) / threads;
   return std::min(share, kWidestPack * std::clamp<u64>(share / (kWidestPack * 64), 1, 64));
 }
@@ -136,7 +140,8 @@ std::vector<Tally> CpuBackend::run_all(std::span<const Task> tasks, const Progre
   constexpr u64 kMostBins = u64{1} << 28;
   const auto threads =
       static_cast<unsigned>(std::min({u64{threads_}, members, kMostBins / most_bins}));
-  Team team{tasks, progress, chunk_ != 0 ? chunk_ : default_chunk(members, threads)};
+  Team team{tasks, progress,
+            chunk_ != 0 ? chunk_ : default_chunk(*tasks.front().model, members, threads)};
   for (const Task& task : tasks)
     team.first_chunks.push_back(team.first_chunks.back() + (task.members.count - 1) / team.chunk +
                                 1);
@@ -153,7 +158,9 @@ std::vector<Tally> CpuBackend::run_all(std::span<const Task> tasks, const Progre
                     std::min(task.members.count, team.chunk) <= 2,
                     {own_bins.data(), tally.marks.data(), tally.ranks.data(), tally.records.data(),
                      task.members.first, task.model->bitmap_stride(), task.model->record_fields}};
-      if (task.model->dynamics) {
+      if (task.model->world) {
+        work(isa_, WorldMemory(*task.model).world(), worker);
+      } else if (task.model->dynamics) {
         work(isa_, HostFlow(*task.model).system, worker);
       } else {
         task.model->with_system([&](const auto& system) { work(isa_, system, worker); });

@@ -5,6 +5,10 @@
 // The border between ordinary code and code compiled for one instruction set. Only plain data and
 // calls that are not inline cross it.
 
+namespace carom::spheres {
+struct Settings;
+}
+
 namespace carom::flow {
 struct Interpreted;
 template <class Code>
@@ -48,5 +52,16 @@ void work_avx512(const System& system, Worker& worker);
 void work_portable(const flow::Flow<flow::Interpreted>& system, Worker& worker);
 void work_avx2(const flow::Flow<flow::Interpreted>& system, Worker& worker);
 void work_avx512(const flow::Flow<flow::Interpreted>& system, Worker& worker);
+
+/// A model of worlds, and one thread's memory for them.
+struct HostWorld {
+  const spheres::Settings* settings;
+  const double* numbers;
+  char* memory;
+};
+
+// A world takes its events one by one, so wider vectors would add nothing.
+void work_portable(const HostWorld& world, Worker& worker);
+void work_avx2(const HostWorld& world, Worker& worker);
 
 }  // namespace carom::cpu

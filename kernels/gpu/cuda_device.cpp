@@ -89,15 +89,16 @@ class CudaDevice : public Device {
   void launch(const Launch& launch, const void* settings, const void* table) override {
     const auto shared_bytes = static_cast<unsigned>(launch.shared_bins * sizeof(u32));
     // Each block clears and flushes its bins, so no more are launched than run at once.
+    const u32 threads = launch.block_size();
     int resident = 0;
     check_driver(CAROM_IMPORT(driver(), cuOccupancyMaxActiveBlocksPerMultiprocessor)(
-        &resident, kernel_, kBlockSize, shared_bytes));
+        &resident, kernel_, static_cast<int>(threads), shared_bytes));
     const unsigned blocks =
-        std::min((launch.occupied + kBlockSize - 1) / kBlockSize,
+        std::min((launch.occupied - 1) / (threads / launch.team) + 1,
                  static_cast<unsigned>(resident * properties_.multiProcessorCount));
     std::array<const void*, 3> parameters{&launch, settings, table};
     check_driver(CAROM_IMPORT(driver(), cuLaunchKernel)(
-        kernel_, blocks, 1, 1, kBlockSize, 1, 1, shared_bytes, nullptr,
+        kernel_, blocks, 1, 1, threads, 1, 1, shared_bytes, nullptr,
         const_cast<void**>(parameters.data()), nullptr));
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "carom/spheres/settings.hpp"
+
 namespace carom::gpu {
 namespace {
 
@@ -23,8 +25,9 @@ std::span<const std::byte> bytes_of(const T* first, std::size_t count = 1) {
 /// Calls `visit` with each pointer of a task to its inputs, and their bytes.
 template <class Visit>
 void for_each_input(const Model& model, DeviceTask& task, Visit visit) {
-  visit(task.structure, bytes_of(&model.structure));
-  visit(task.settings, bytes_of(&model.settings));
+  visit(task.structure,
+        model.world ? bytes_of(&model.world->structure) : bytes_of(&model.structure));
+  visit(task.settings, model.world ? bytes_of(model.world.get()) : bytes_of(&model.settings));
   visit(task.table, model.table_bytes());
   visit(task.lists, bytes_of(model.lists.data(), model.lists.size()));
   visit(task.starts, bytes_of(model.starts.data(), model.starts.size()));
@@ -102,8 +105,9 @@ void DeviceTasks::share_bins(Launch& launch, u64 ticket) const {
   const auto beyond = std::ranges::upper_bound(tasks_, ticket, {}, &DeviceTask::first_ticket);
   launch.shared_from = std::prev(beyond)->outputs.bins;
   const auto before = static_cast<std::size_t>(launch.shared_from - tasks_.front().outputs.bins);
-  launch.shared_bins =
-      static_cast<u32>(std::min<std::size_t>(bins_ - before, device_.shared_bins()));
+  // Smaller blocks share the memory of one of the usual size.
+  launch.shared_bins = static_cast<u32>(std::min<std::size_t>(
+      bins_ - before, device_.shared_bins() * launch.block_size() / kBlockSize));
 }
 
 std::vector<Tally> DeviceTasks::download() && {

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "carom/flow/member.hpp"
+#include "carom/spheres/world.hpp"
 #include "kernels/gpu/device_tasks.hpp"
 #include "kernels/gpu/source.hpp"
+#include "kernels/gpu/world_source.hpp"
 
 namespace carom::gpu {
 namespace {
@@ -15,6 +17,15 @@ namespace {
 /// Several times the threads that the largest GPUs hold, in 0.7 GB.
 constexpr u64 kDefaultPool = u64{1} << 21;
 constexpr u64 kLargestPool = u64{1} << 30;
+
+/// For worlds, which may take a megabyte each.
+constexpr u64 kMostPoolBytes = u64{1} << 31;
+
+u64 member_bytes(const Task& task) {
+  const Model& model = *task.model;
+  if (model.world) return spheres::bytes_of_world(*model.world);
+  return model.dynamics ? sizeof(flow::Member<double>) : sizeof(billiard::Particle<double>);
+}
 
 /// Launches should be long beside their overhead, yet short enough for progress and Ctrl-C, and
 /// for few threads to idle once no new members are left.
@@ -30,17 +41,20 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
   Device& device = *device_;
   device.load(kernel_source(tasks));
   DeviceTasks on_device(device, tasks);
-  Launch launch{.bursts = 1};
+  Launch launch{.member_bytes = member_bytes(std::ranges::max(tasks, {}, member_bytes)),
+                .team = team_of(tasks),
+                .bursts = 1};
   on_device.describe(launch);
 
-  const u64 capacity =
-      std::min({launch.tickets, chunk_ != 0 ? chunk_ : kDefaultPool, kLargestPool});
+  const u64 capacity = std::min(
+      {launch.tickets,
+       chunk_ != 0 ? chunk_
+                   : std::min(kDefaultPool / launch.team, kMostPoolBytes / launch.member_bytes),
+       kLargestPool});
   std::vector<u32> all_slots(capacity);
   std::iota(all_slots.begin(), all_slots.end(), 0);
   const Model& first = *tasks.front().model;
-  const Buffer pool =
-      device.allocate(capacity * (first.dynamics ? sizeof(flow::Member<double>)
-                                                 : sizeof(billiard::Particle<double>)));
+  const Buffer pool = device.allocate(capacity * launch.member_bytes);
   const Buffer owners = device.allocate(capacity * sizeof(u32));
   const Buffer pulses = device.allocate(capacity * sizeof(Pulse));
   const Buffer next_ticket = device.allocate(sizeof(u64));
@@ -58,7 +72,10 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
     on_device.share_bins(launch, started - launch.running);
 
     const auto begin = std::chrono::steady_clock::now();
-    device.launch(launch, &first.settings, first.table_bytes().data());
+    // The kernel of a world ignores both, but each must point somewhere.
+    device.launch(
+        launch, &first.settings,
+        first.world ? static_cast<const void*>(&first.settings) : first.table_bytes().data());
     const Pulse pulse = device.reduce(launch);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - begin;
 

@@ -99,18 +99,26 @@ CAROM_FN void advance_slot(const Launch& launch, u32 entry, SystemOf system_of) 
   launch.pulses[entry].events_in_flight = Physics::events_of(member);
 }
 
-template <class Real, bool kHasOneTask, class SystemOf>
-CAROM_FN void advance_pool(const Launch& launch, SystemOf system_of) {
+/// Deals the launch's entries to teams of so many threads, and adds up the block's bins after them.
+template <class Advance>
+CAROM_FN void for_each_entry(const Launch& launch, u32 team, Advance advance) {
   for (u32 i = threadIdx.x; i < launch.shared_bins; i += blockDim.x) block_bins[i] = 0;
   __syncthreads();
-  for (u32 i = blockIdx.x * blockDim.x + threadIdx.x; i < launch.occupied;
-       i += gridDim.x * blockDim.x) {
-    advance_slot<Real, kHasOneTask>(launch, i, system_of);
+  for (u32 i = (blockIdx.x * blockDim.x + threadIdx.x) / team; i < launch.occupied;
+       i += gridDim.x * blockDim.x / team) {
+    advance(i);
   }
   __syncthreads();
   for (u32 i = threadIdx.x; i < launch.shared_bins; i += blockDim.x) {
     if (block_bins[i] != 0) atomicAdd(launch.shared_from + i, u64{block_bins[i]});
   }
+}
+
+template <class Real, bool kHasOneTask, class SystemOf>
+CAROM_FN void advance_pool(const Launch& launch, SystemOf system_of) {
+  for_each_entry(launch, 1, [&](u32 entry) CAROM_LAMBDA {
+    advance_slot<Real, kHasOneTask>(launch, entry, system_of);
+  });
 }
 
 }  // namespace carom::gpu

@@ -39,7 +39,9 @@ struct Pulse {
 
 /// What one launch of the kernel works on.
 struct Launch {
-  void* members;     ///< The pool.
+  void* members;  ///< The pool.
+  u64 member_bytes;
+  u32 team = 1;      ///< The threads of a member: one, or else a whole block.
   u32* owners;       ///< The task of each.
   const u32* slots;  ///< Places in the pool: those of running members first, then free ones.
   Pulse* pulses;     ///< One for each entry of `slots`.
@@ -55,6 +57,8 @@ struct Launch {
 
   u64* shared_from;  ///< From this bin on,
   u32 shared_bins;   ///< so many are counted in shared memory.
+
+  CAROM_FN u32 block_size() const { return team > 1 ? team : kBlockSize; }
 };
 
 }  // namespace carom::gpu

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <bit>
 #include <regex>
 
 #include "kernels/gpu/flow_source.hpp"
 #include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/structure_words.hpp"
+#include "kernels/gpu/world_source.hpp"
 
 namespace carom::gpu {
 namespace {
@@ -44,26 +44,11 @@ extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, {blocks}) {name}(
 }}
 )";
 
-/// The structure travels as words, which the compiler folds into constants. Those in which the
-/// tasks differ are read at run time, so that one kernel serves any sweep.
-std::vector<std::string> structure_words(std::span<const Task> tasks) {
-  static_assert(std::has_unique_object_representations_v<billiard::Structure>);
-  using Words = std::array<u32, sizeof(billiard::Structure) / sizeof(u32)>;
-  const auto first = std::bit_cast<Words>(tasks.front().model->structure);
-  std::vector<std::string> words;
-  for (std::size_t i = 0; i < first.size(); ++i) {
-    const bool is_shared = std::ranges::all_of(tasks, [&](const Task& task) {
-      return std::bit_cast<Words>(task.model->structure)[i] == first[i];
-    });
-    words.push_back(is_shared ? std::to_string(first[i]) : fmt::format("task.structure[{}]", i));
-  }
-  return words;
-}
-
 }  // namespace
 
 std::string kernel_source(std::span<const Task> tasks) {
   const Model& model = *tasks.front().model;
+  if (model.world) return world_source(tasks);
   const billiard::Layout& layout = model.structure.layout;
   const bool single = std::holds_alternative<std::vector<float>>(model.table);
   const bool has_one_task = tasks.size() == 1;
@@ -95,7 +80,7 @@ std::string kernel_source(std::span<const Task> tasks) {
       fmt::arg("scalar", single ? "float" : "double"), fmt::arg("obstacles", obstacles),
       fmt::arg("obstacle_names", obstacle_names), fmt::arg("blocks", blocks),
       fmt::arg("name", kKernelName), fmt::arg("hot_words", fits ? words : 0),
-      fmt::arg("structure", fmt::join(structure_words(tasks), ", ")),
+      fmt::arg("structure", structure_words(tasks, [](const Model& any) { return any.structure; })),
       fmt::arg("has_one_task", has_one_task));
 }
 

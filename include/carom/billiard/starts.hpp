@@ -6,15 +6,8 @@
 
 namespace carom::billiard {
 
-enum class StartKind : unsigned char {
-  kUniform,
-  kBoundary,
-  kGrid,
-  kDoor,
-  kListed,
-  kSingle,
-  kPoint
-};
+// NOLINTNEXTLINE(performance-enum-size): a Structure may have no padding.
+enum class StartKind : u32 { kUniform, kBoundary, kGrid, kDoor, kListed, kSingle, kPoint };
 
 CAROM_FN constexpr bool is_on_the_boundary(StartKind starts) {
   return starts == StartKind::kBoundary || starts == StartKind::kGrid || starts == StartKind::kDoor;

@@ -5,7 +5,14 @@
 namespace carom {
 
 /// Every use of random numbers has a stream of its own.
-enum class Purpose : unsigned char { kPosition, kDirection, kDensityPhase, kSurface };
+enum class Purpose : unsigned char {
+  kPosition,
+  kDirection,
+  kDensityPhase,
+  kSurface,
+  kBall,
+  kSearch
+};
 
 struct PhiloxBlock {
   u32 word[4];

@@ -2,6 +2,7 @@
 
 #include "carom/billiard/member.hpp"
 #include "carom/billiard/table.hpp"
+#include "carom/ensemble/objective.hpp"
 #include "carom/math/ladder.hpp"
 #include "carom/observe/axis.hpp"
 
@@ -27,6 +28,7 @@ struct Selection {
   bool survival = false;
   bool far_field = false;
   bool records = false;
+  bool loss = false;
 
   CAROM_FN bool follow_lanes() const { return transport || section || recurrence; }
   CAROM_FN bool follow_flights() const {
@@ -106,6 +108,13 @@ struct RecurrenceSettings {
   u32 unfinished_bin = 0;
 };
 
+struct LossSettings {
+  Objective objective;
+  Vec2<double> origin;         ///< Of table units, in the scene.
+  Vec2<double> first, second;  ///< The lattice's vectors.
+  double length_unit = 1, speed_unit = 1, time_unit = 1;
+};
+
 /// The numbers that are kept of each member, as places in its record. Those not kept are negative.
 struct RecordSettings {
   int lyapunov = -1, exit = -1, lifetime = -1, exit_angle = -1, is_chaotic = -1;
@@ -124,6 +133,7 @@ struct Settings {
   SurvivalSettings survival;
   FarFieldSettings far_field;
   RecordSettings records;
+  LossSettings loss;
 };
 
 /// All that observers know of a run.

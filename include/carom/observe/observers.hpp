@@ -5,6 +5,7 @@
 #include "carom/observe/density.hpp"
 #include "carom/observe/escape.hpp"
 #include "carom/observe/flight_times.hpp"
+#include "carom/observe/loss.hpp"
 #include "carom/observe/lyapunov.hpp"
 #include "carom/observe/recurrence.hpp"
 #include "carom/observe/section.hpp"
@@ -115,6 +116,7 @@ CAROM_FN void report(const Context<Scalar>& run, billiard::Particle<double>& mem
   if (!is_sound(fate) && fate != Fate::kEndless) return;
   if (on.survival) Survival{settings.survival}.report(run.numbers, member, sink);
   if (fate == Fate::kEndless) return;
+  if (on.loss) report_loss(settings.loss, run.numbers, member, sink);
   if (on.far_field) count_emission(settings.far_field, run.numbers, member, sink);
   if (on.chaos) count_chaos(settings.chaos, run.numbers, member, sink);
   if (on.transport) Transport<Scalar, Sink>{run, sink}.report(member);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/backend.hpp"
+
+namespace carom::reference {
+
+/// The first members of a model of exact worlds, in long double and with one cell for all balls.
+Tally run_worlds(const Model& model, u64 members);
+
+}  // namespace carom::reference
