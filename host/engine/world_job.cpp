@@ -16,7 +16,7 @@ using scene::Number;
 constexpr u64 kDefaultMembers = 100'000, kDefaultLength = 1000;
 constexpr double kDefaultWarmUp = 0.25;
 /// Up to here, testing every ball is faster than keeping cells.
-constexpr int kMostBallsWithoutCells = 40;
+constexpr int kMostBallsWithoutCells = 320;
 
 /// `--start` is that of the first ball.
 scene::World with_start(scene::World world, const SingleStart& single) {

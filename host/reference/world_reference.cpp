@@ -10,7 +10,7 @@ namespace {
 
 template <int kDim>
 Tally run_in(const Model& model, u64 members) {
-  using World = spheres::World<long double, kDim, spheres::Solo<void>>;
+  using World = spheres::World<long double, kDim, spheres::Solo<spheres::OneLane>>;
   spheres::Structure structure = model.world->structure;
   std::ranges::fill(structure.cells, 1);
   const WorldMemory memory(model, World(structure, *model.world, nullptr, nullptr).arena.used());

@@ -113,8 +113,9 @@ void read_world(const Value& root, const Context& context, Description& scene) {
                                              .where = (rules != nullptr ? rules : tables)->where});
   if (rules != nullptr) read_rules(*rules, context.parameters, *world);
   if (tables != nullptr) {
-    for (const Value& table : tables->list("written [[ball]], in double brackets"))
-      read_balls(table, context, *world);
+    const Value::List& groups = tables->list("written [[ball]], in double brackets");
+    world->balls.reserve(groups.size());
+    for (const Value& table : groups) read_balls(table, context, *world);
   }
   if (world->balls.empty()) throw InputError(world->where, "a world needs at least one [[ball]]");
   if (world->dimensions == 0) world->dimensions = 2;

@@ -4,16 +4,14 @@
 namespace carom {
 namespace cpu {
 
-struct Portable;
-
 void work_portable(const HostWorld& world, Worker& worker) {
-  work_on_worlds<Portable>(world, worker);
+  work_on_worlds<spheres::OneLane>(world, worker);
 }
 
 }  // namespace cpu
 
 spheres::Misfit WorldMemory::try_start(u64 member) const {
-  return spheres::with_world<spheres::Solo<cpu::Portable>>(
+  return spheres::with_world<spheres::Solo<spheres::OneLane>>(
       *world_.settings, world_.numbers, world_.memory, [member](const auto& world) {
         start(world, static_cast<double>(member));
         return world.status->misfit;

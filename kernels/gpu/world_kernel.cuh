@@ -7,7 +7,9 @@ namespace carom::gpu {
 
 /// The team of a whole block, which may be one warp.
 template <int kSize>
-struct Block {
+struct Block : spheres::OneLane {
+  using Alone = spheres::Solo<spheres::OneLane>;
+
   static constexpr int kWarp = 32;
 
   static CAROM_FN int rank() { return static_cast<int>(threadIdx.x); }

@@ -45,15 +45,16 @@ std::string world_source(std::span<const Task> tasks) {
   const u32 team = team_of(tasks);
   const u32 threads = Launch{.team = team}.block_size();
   const std::string scalar = structure.is_single ? "float" : "double";
-  return fmt::format(
-      fmt::runtime(kTemplate),
-      fmt::arg("team", team == 1 ? "spheres::Solo<void>" : fmt::format("gpu::Block<{}>", team)),
-      fmt::arg("threads", threads), fmt::arg("blocks", kResident / threads),
-      fmt::arg("name", kKernelName),
-      fmt::arg("real", structure.has_slopes ? "Dual<" + scalar + ">" : scalar),
-      fmt::arg("dimensions", structure.dimensions),
-      fmt::arg("structure",
-               structure_words(tasks, [](const Model& model) { return model.world->structure; })));
+  return fmt::format(fmt::runtime(kTemplate),
+                     fmt::arg("team", team == 1 ? "spheres::Solo<spheres::OneLane>"
+                                                : fmt::format("gpu::Block<{}>", team)),
+                     fmt::arg("threads", threads), fmt::arg("blocks", kResident / threads),
+                     fmt::arg("name", kKernelName),
+                     fmt::arg("real", structure.has_slopes ? "Dual<" + scalar + ">" : scalar),
+                     fmt::arg("dimensions", structure.dimensions),
+                     fmt::arg("structure", structure_words(tasks, [](const Model& model) {
+                                return model.world->structure;
+                              })));
 }
 
 }  // namespace carom::gpu

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "carom/spheres/cells.hpp"
 #include "carom/spheres/faces.hpp"
+#include "carom/spheres/neighbours.hpp"
 
 // What a ball meets next, if no other changes its track. In an exact world that is a collision. In
 // a stepped one it is the first step at which the rule may touch the ball: never too late, so
@@ -46,24 +46,30 @@ CAROM_FN void offer_partners(const W& world, int ball, const typename W::Point& 
   using Point = typename W::Point;
   const Scalar now = world.status->burst.now;
   const auto own = world.tracks[ball];
+  const Scalar patience = Scalar(2.01) * (first.time - now) + 8 * kEpsilon<Scalar> * now;
+  // With room for its rounding. Balls that close at the rate c take at least gap / 2c to touch.
+  const auto may_meet = [&]<class Real>(const Track<Real, W::kDim>& other,
+                                        const Vec<Real, W::kDim>& image) CAROM_LAMBDA {
+    const auto offset = other.at(now) - image;
+    const auto velocity = convert<Real>(own.velocity) - other.velocity;
+    const Real reach = other.reach + own.reach;
+    const Real closing = max(dot(offset, velocity), Real(0));
+    const Real gap = fma(dot(offset, offset), Real(1 - 16 * kEpsilon<Scalar>), -(reach * reach));
+    return gap <= patience * closing && gap * dot(velocity, velocity) <= closing * closing;
+  };
   const auto offer = [&](int j, const Point& image) CAROM_LAMBDA {
+    if (j == ball) return;
     const auto& other = world.tracks[j];
     const Point offset = image - other.at(now);
     const Point velocity = own.velocity - other.velocity;
-    const Scalar reach = own.reach + other.reach;
-    const Scalar closing = not_negative(-dot(offset, velocity));
-    const Scalar gap = fma(dot(offset, offset), Scalar(1 - 16 * kEpsilon<Scalar>), -reach * reach);
-    // One test, with room for its rounding, dismisses nearly all.
-    const bool may_meet = min(fma(dot(velocity, velocity), gap, -closing * closing), gap) < 0;
-    if (!may_meet || j == ball) [[likely]]
-      return;
-    if (closing > 0) {
-      first.offer({time_after(world, time_to_touch(offset, velocity, reach)), static_cast<u32>(j)});
+    if (dot(offset, velocity) < 0) {
+      first.offer({time_after(world, time_to_touch(offset, velocity, own.reach + other.reach)),
+                   static_cast<u32>(j)});
     } else if (may_act_on(world, offset, own.velocity, other.velocity)) {
       first.offer({time_after(world, 0), static_cast<u32>(j)});
     }
   };
-  for_each_near(world, world.team, world.plans[ball].cell, here, offer);
+  for_each_near(world, world.team, world.plans[ball].cell, here, may_meet, offer);
 }
 
 /// The walls of the box, and the sides of the ball's cell.
@@ -85,7 +91,7 @@ CAROM_FN void offer_sides(const W& world, int ball, const typename W::Point& her
       const Scalar gap = is_flipped ? 0 : not_negative(limit - times_sign(here[k], velocity));
       first.offer({time_after(world, gap / abs(velocity)), Next::kWall + axis});
     }
-    if (has_no_cells(world)) continue;
+    if (world.has_no_cells()) continue;
     const int edge = world.plans[ball].cell[k] + static_cast<int>(velocity > 0);
     if (!world.is_periodic() && (edge == 0 || edge == cells.count[k])) continue;
     const Scalar wait = (fma(Scalar(edge), cells.side[k], cells.low[k]) - here[k]) / velocity;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "carom/math/repeated_sum.hpp"
 #include "carom/spheres/cells.hpp"
 #include "carom/spheres/faces.hpp"
 
@@ -18,10 +19,8 @@ CAROM_FN typename W::Vector position_at(const W& world, int index, typename W::S
     return fma(Real(time - ball.time), ball.velocity, ball.position);
 
   const typename W::Vector stride = world.status->laws.dt * ball.velocity;
-  const typename W::Point step = value_of(stride);
-  typename W::Point place = value_of(ball.position);
-  const int steps = dot(step, step) == 0 ? 0 : row_at(time - ball.time);
-  for (int i = 0; i < steps; ++i) place = place + step;
+  const auto place =
+      repeated_sum(value_of(ball.position), value_of(stride), row_at(time - ball.time));
   return W::Vector::of([&](int k) CAROM_LAMBDA {
     return with_value(fma(Real(time - ball.time), stride[k], ball.position[k]), place[k]);
   });
@@ -33,21 +32,19 @@ CAROM_FN void move_to(const W& world, int index, typename W::Scalar time) {
   world.balls[index].time = time;
 }
 
-/// Gives a ball that is in no cell its track, and asks for a forecast.
+/// For a ball that is in no cell.
 template <class W>
 CAROM_FN void set_track(const W& world, int index) {
   const auto& ball = world.balls[index];
-  auto& status = *world.status;
-  auto& track = world.tracks[index];
+  const auto& status = *world.status;
   ++world.plans[index].turns;
-  if (ball.door != 0) {
-    track.position[0] = static_cast<typename W::Scalar>(not_a_number());
-    return;
-  }
-  track = {world.image_of(value_of(ball.position)), value_of(ball.velocity), ball.time,
-           value_of(ball.radius) + status.burst.slack};
-  if (world.structure.is_stepped()) track.velocity = value_of(status.laws.dt) * track.velocity;
-  enter_cell(world, index, cell_at(world, track.position));
+  if (ball.door != 0) return clear_track(world, index);
+  const auto position = world.image_of(value_of(ball.position));
+  const auto tick = world.structure.is_stepped() ? value_of(status.laws.dt) : 1;
+  store_track(world, index,
+              {position, tick * value_of(ball.velocity), ball.time,
+               value_of(ball.radius) + status.burst.slack});
+  if (!world.has_no_cells()) enter_cell(world, index, cell_at(world, position));
 }
 
 template <class W>

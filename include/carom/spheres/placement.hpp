@@ -2,6 +2,7 @@
 
 #include "carom/math/random.hpp"
 #include "carom/spheres/motion.hpp"
+#include "carom/spheres/neighbours.hpp"
 
 // Where a world's balls start. Those with a place of their own come first. The others are drawn one
 // by one until they fit, anywhere or, in a dense world, on the free sites of a lattice.
@@ -47,14 +48,13 @@ CAROM_APART Misfit misfit_of(const W& world, int ball, const typename W::Point& 
       if (!(abs(center[k]) + radius <= world.side(k) / 2)) misfit.cause = Misfit::Cause::kBox;
   }
   if (!may_overlap && misfit.cause == Misfit::Cause::kNone) {
-    for_each_near(world, world.solo, cell_at(world, center), center,
-                  [&](int j, const typename W::Point& image) CAROM_LAMBDA {
-                    const auto& other = world.tracks[j];
-                    const auto offset = image - other.at(world.status->burst.now);
-                    const auto reach = radius + other.reach;
-                    if (dot(offset, offset) < reach * reach && j != ball)
-                      misfit = {.cause = Misfit::Cause::kBall, .other = j};
-                  });
+    for_each_near(
+        world, world.solo, cell_at(world, center), center,
+        [&](const auto& other, const auto& image)
+            CAROM_LAMBDA { return is_within(other, image, world.status->burst.now, radius); },
+        [&](int j, const typename W::Point& /*image*/) CAROM_LAMBDA {
+          if (j != ball) misfit = {.cause = Misfit::Cause::kBall, .other = j};
+        });
   }
   if constexpr (W::kDim == 2) {
     if (world.structure.faces != 0 && misfit.cause == Misfit::Cause::kNone)

@@ -29,7 +29,18 @@ struct Track {
   Scalar time;
   Scalar reach;  ///< Its radius, and in a stepped world a little more.
 
-  CAROM_FN Vec<Scalar, kDim> at(Scalar when) const { return fma(when - time, velocity, position); }
+  CAROM_FN Vec<Scalar, kDim> at(const Scalar& when) const {
+    return fma(when - time, velocity, position);
+  }
+};
+
+/// A cell and those that touch it, or a periodic box and its nearest images.
+template <int kDim>
+constexpr int kAround = kDim == 2 ? 9 : 27;
+
+template <class Scalar, int kDim>
+struct Period {
+  Vec<Scalar, kDim> shift;
 };
 
 template <int kDim>

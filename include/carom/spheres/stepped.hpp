@@ -1,6 +1,7 @@
 #pragma once
 
 #include "carom/spheres/impulse.hpp"
+#include "carom/spheres/neighbours.hpp"
 #include "carom/spheres/reverse.hpp"
 
 // A step of all pairs, taken only for the balls that it can touch: those that are due, and all that
@@ -52,14 +53,14 @@ CAROM_FN void wake_around(const W& world, int ball) {
       fma(astray * value_of(world.status->laws.dt), world.status->burst.fastest, reach);
   const auto wake = [&](int j, const typename W::Point& image) CAROM_LAMBDA {
     const auto& other = world.tracks[j];
-    const typename W::Point offset = image - other.at(now);
-    const auto is_within = [&](Scalar distance)
-                               CAROM_LAMBDA { return dot(offset, offset) <= distance * distance; };
-    if (is_within(farthest + other.reach) && j != ball &&
-        is_within(reach + fma(astray, length(other.velocity), other.reach)))
+    if (j != ball && is_within(other, image, now, fma(astray, length(other.velocity), reach)))
       world.team.set_bits(world.awake[j / 32], 1U << (j % 32));
   };
-  for_each_near(world, world.team, world.plans[ball].cell, own.at(now), wake);
+  for_each_near(
+      world, world.team, world.plans[ball].cell, own.at(now),
+      [&](const auto& other, const auto& image)
+          CAROM_LAMBDA { return is_within(other, image, now, farthest); },
+      wake);
 }
 
 /// Takes the step that ends now.
@@ -72,6 +73,8 @@ CAROM_APART void take_step(const W& world) {
   });
   while (burst.stale != 0) {
     for (int n = 0; n < burst.stale; ++n) wake_around(world, world.stale[n]);
+    // Impulses all read the old state, so they pass nothing on.
+    if (world.structure.method == Method::kImpulse) break;
     alone(world.team, [&]() CAROM_LAMBDA { list_awake(world, /*only_new=*/true); });
   }
   alone(world.team, [&]() CAROM_LAMBDA { list_awake(world, /*only_new=*/false); });

@@ -16,15 +16,29 @@ struct Event {
   u32 code = kNothing;
 
   CAROM_FN void offer(const Event& other) {
-    if (other.time < time || (other.time == time && other.code < code)) *this = other;
+    // In arithmetic, as a branch would be mispredicted half the time.
+    const u32 wins = static_cast<u32>(other.time < time) |
+                     (static_cast<u32>(other.time <= time) & static_cast<u32>(other.code < code));
+    code ^= (code ^ other.code) & (0 - wins);
+    time = min(other.time, time);
   }
 };
 
+/// Lists are padded by so many, so that a pack may read beyond their ends.
+constexpr int kMostLanes = 8;
+
+struct OneLane {
+  template <class Scalar>
+  using Pack = Scalar;
+};
+
 /// A team is the threads of one world. All of them run the same code on the same memory, which
-/// they change only within `alone` and `each`. This is the team of one thread. `Target` keeps the
-/// code of each instruction set apart.
+/// they change only within `alone` and `each`. This is the team of one thread. `Target` gives its
+/// packs, and keeps the code of each instruction set apart.
 template <class Target>
-struct Solo {
+struct Solo : Target {
+  using Alone = Solo;
+
   static CAROM_FN int rank() { return 0; }
   static CAROM_FN int size() { return 1; }
   static CAROM_FN void wait() {}

@@ -36,6 +36,7 @@ struct World {
   using Point = Vec<Scalar, kDim>;
   using Team = TeamType;
   using Next = Event<Scalar>;
+  static constexpr int kTrackFields = sizeof(Track<Scalar, kDim>) / sizeof(Scalar);
 
   CAROM_FN World(const Structure& its_structure, const Settings& its_settings,
                  const double* its_numbers, char* memory)
@@ -46,6 +47,8 @@ struct World {
   CAROM_FN int cell_count() const {
     return structure.cells[0] * structure.cells[1] * structure.cells[2];
   }
+  /// Whether every ball is every other's neighbour, so that no lists are kept.
+  CAROM_FN bool has_no_cells() const { return cell_count() == 1 && !is_periodic(); }
   CAROM_FN int words() const { return (structure.balls + 31) / 32; }
   CAROM_FN Scalar side(int axis) const { return value_of(status->laws.box[axis]); }
 
@@ -76,11 +79,11 @@ struct World {
   CAROM_FN Vec<T, kDim> image_of(const Vec<T, kDim>& point, const Point& target = {}) const {
     if (!is_periodic()) return point;
     return Vec<T, kDim>::of([&](int k) CAROM_LAMBDA {
-      const T periods(floor(fma(value_of(point[k]) - target[k], status->per_side[k], Scalar(0.5))));
+      const T boxes(floor(fma(value_of(point[k]) - target[k], status->per_side[k], Scalar(0.5))));
       if constexpr (Plain<T>) {
-        return fma(-periods, side(k), point[k]);
+        return fma(-boxes, side(k), point[k]);
       } else {
-        return fma(-periods, status->laws.box[k], point[k]);
+        return fma(-boxes, status->laws.box[k], point[k]);
       }
     });
   }
@@ -89,11 +92,15 @@ struct World {
   const Settings& settings;
   const double* numbers;
   Team team{};
-  Solo<Team> solo{};  ///< For work within `alone` or `each`.
+  typename Team::Alone solo{};  ///< For work within `alone` or `each`.
 
   Arena arena;
   Status<Real, kDim>* status = arena.take<Status<Real, kDim>>(1);
-  Track<Scalar, kDim>* tracks = arena.take<Track<Scalar, kDim>>(structure.balls);
+  Track<Scalar, kDim>* tracks = arena.take<Track<Scalar, kDim>>(structure.balls + kMostLanes);
+  /// Where there are no cells: the same in packs, which then need not be gathered.
+  Scalar* packed_tracks =
+      arena.take<Scalar>(has_no_cells() ? (structure.balls + 2 * kMostLanes) * kTrackFields : 0);
+  Period<Scalar, kDim>* periods = arena.take<Period<Scalar, kDim>>(kAround<kDim>);
   Ball<Real, kDim>* balls = arena.take<Ball<Real, kDim>>(structure.balls);
   Plan<kDim>* plans = arena.take<Plan<kDim>>(structure.balls);
   Queue<Scalar> queue{
@@ -108,6 +115,8 @@ struct World {
   Change<Real, kDim>* changes =
       arena.take<Change<Real, kDim>>(structure.method == Method::kImpulse ? structure.balls : 0);
   BallState* snapshot = arena.take<BallState>(structure.is_sampled ? structure.balls : 0);
+  int* neighbours =
+      arena.take<int>(structure.balls * (is_periodic() ? kAround<kDim> : 1) + kMostLanes);
   double* variables = arena.take<double>(structure.variables);
 };
 
@@ -126,8 +135,9 @@ CAROM_FN auto with_world(const Settings& settings, const double* numbers, char* 
 }
 
 CAROM_FN u64 bytes_of_world(const Settings& settings) {
-  return with_world<Solo<void>>(settings, nullptr, nullptr,
-                                [](const auto& world) CAROM_LAMBDA { return world.arena.used(); });
+  return with_world<Solo<OneLane>>(settings, nullptr, nullptr, [](const auto& world) CAROM_LAMBDA {
+    return world.arena.used();
+  });
 }
 
 }  // namespace carom::spheres
