@@ -21,4 +21,7 @@ carom_embed(carom_tests reference_data "${CMAKE_CURRENT_SOURCE_DIR}/data" ${data
 
 carom_embed(carom_tests study_page "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/docs/studies.md")
 
+file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/box/*" "${PROJECT_SOURCE_DIR}/examples/pool/*")
+carom_embed(carom_tests examples "${PROJECT_SOURCE_DIR}/examples" ${examples})
+
 gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

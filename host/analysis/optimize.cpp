@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "carom/math/random.hpp"
 #include "host/analysis/loss.hpp"
 #include "host/analysis/search.hpp"
 #include "host/analysis/statistics.hpp"
@@ -70,16 +71,18 @@ class Trials {
     return job;
   }
 
+  std::unique_ptr<Job> job_if_any(const Values& values) const try {
+    return job_at(values, false);
+  } catch (const InputError&) {
+    return nullptr;
+  }
+
   /// A trial that the scene refuses, or in which a member fails, has no loss.
   void evaluate(Backend& backend, std::span<Trial> trials) const {
     std::vector<std::unique_ptr<Job>> jobs(trials.size());
     engine::in_parallel(trials.size(), engine::threads_of(options_), [&](std::size_t i) {
       trials[i].loss = HUGE_VAL;
-      try {
-        jobs[i] = job_at(trials[i].values, false);
-      } catch (const InputError&) {
-        jobs[i] = nullptr;
-      }
+      jobs[i] = job_if_any(trials[i].values);
     });
     std::vector<Task> tasks;
     for (const auto& job : jobs)
@@ -107,6 +110,24 @@ class Trials {
   Options options_;
   std::vector<Variation> varied_;
 };
+
+/// The scene's own values, within the ranges. A search can do with any others that the scene takes.
+Values first_values(const Trials& trials, const scene::Description& scene, const Options& options) {
+  constexpr int kMostTried = 200;
+  Values own;
+  for (const auto& [name, low, high] : options.vary)
+    own.push_back(std::clamp(scene.parameters.at(name), low, high));
+  Values values = own;
+  for (int tried = 0; tried < kMostTried && options.optimizer != Optimizer::kDescent; ++tried) {
+    if (trials.job_if_any(values)) return values;
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      const double share =
+          uniform_pair<double>(0, 1.0 + tried, Purpose::kSearch, static_cast<double>(k)).x;
+      values[k] = std::lerp(options.vary[k].low, options.vary[k].high, share);
+    }
+  }
+  return own;
+}
 
 Values gradient_in(const Result& result) {
   Values gradient;
@@ -147,10 +168,16 @@ Result descend(const Trials& trials, Backend& backend, const Options& options, V
       values[k] -= options.rate.value_or(kDefaultRate) * gradient[k];
     values = Landscape{options.vary}.within(values);
     try {
-      result = trials.result_at(backend, values, true);
+      if (!std::ranges::all_of(gradient, [](double x) { return std::isfinite(x); }))
+        throw InputError("the gradient has no value");
+      Result next = trials.result_at(backend, values, true);
+      if (!std::isfinite(next.estimate("loss").value))
+        throw InputError("the loss has no value there");
+      result = std::move(next);
     } catch (const InputError& error) {
-      result.warnings.push_back(fmt::format(
-          "the descent ended after {} steps, as the next is refused: {}", iteration, error.what()));
+      result.warnings.push_back(
+          fmt::format("the descent ended after {} steps, as it cannot take the next: {}", iteration,
+                      error.what()));
       break;
     }
   }
@@ -197,12 +224,10 @@ Result optimize(const Scene& scene, const Options& options) {
   const scene::Description description = scene::describe(scene);
   if (description.loss == nullptr)
     throw InputError({description.name}, "optimize needs an [objective] with a loss");
-  Values first;
-  for (const auto& [name, low, high] : options.vary)
-    first.push_back(std::clamp(description.parameters.at(name), low, high));
 
   const bool descends = options.optimizer == Optimizer::kDescent;
   const Trials trials(scene, options);
+  const Values first = first_values(trials, description, options);
   const Scene start = trials.scene_at(first);
   engine::Session session("optimize", start, options, [&](Job& job) {
     plan_loss(job);

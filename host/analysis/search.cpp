@@ -15,10 +15,15 @@ namespace carom::analysis {
 namespace {
 
 constexpr double kShareScattered = 0.3;
+/// The best is often at the end of a range.
+constexpr double kShareAtAnEnd = 0.1;
 constexpr std::size_t kBatch = 512;
-constexpr std::size_t kMostClimbers = 64;
-constexpr u64 kTrialsOfAClimber = 256;
+constexpr std::size_t kMostParties = 64;
+constexpr u64 kTrialsOfAParty = 256;
 constexpr int kMostPolishes = 40, kStepLengths = 48;
+
+/// The best trials that have come of one, best first.
+using Party = std::vector<Trial>;
 
 class Search {
  public:
@@ -34,7 +39,9 @@ class Search {
       std::vector<Trial> trials(std::min<u64>(kBatch, count - done));
       for (Trial& trial : trials) {
         for (const auto& [name, low, high] : landscape_.bounds)
-          trial.values.push_back(std::lerp(low, high, uniform()));
+          trial.values.push_back(
+              std::clamp(std::lerp(low, high, (1 + 2 * kShareAtAnEnd) * uniform() - kShareAtAnEnd),
+                         low, high));
       }
       if (done == 0) trials.front().values = first;
       landscape_.evaluate(trials);
@@ -49,26 +56,22 @@ class Search {
     return best;
   }
 
-  /// Leaves the climbers sorted. `decades` is the range of their steps' sizes.
-  void climb(std::vector<Trial>& climbers, u64 count, double decades) {
-    const std::size_t size = std::clamp<std::size_t>(count / 64, climbers.size(), kBatch);
-    std::vector<Values> last_moves(climbers.size(), Values(landscape_.bounds.size()));
+  /// Leaves the parties sorted. `decades` is the range of their steps' sizes.
+  void climb(std::vector<Party>& parties, u64 count, double decades) {
+    const std::size_t size = std::clamp<std::size_t>(count / 128, parties.size(), kBatch);
+    const std::size_t members = 4 + 6 * landscape_.bounds.size();
     for (u64 done = 0; done < count; done += size) {
       std::vector<Trial> trials(size);
       for (std::size_t i = 0; i < size; ++i)
-        trials[i].values = step_from(climbers[i % climbers.size()].values,
-                                     last_moves[i % climbers.size()], decades);
+        trials[i].values = step_of(parties[i % parties.size()], decades);
       landscape_.evaluate(trials);
       for (std::size_t i = 0; i < size; ++i) {
-        Trial& climber = climbers[i % climbers.size()];
-        Values& move = last_moves[i % climbers.size()];
-        if (trials[i].loss >= climber.loss) continue;
-        for (std::size_t k = 0; k < move.size(); ++k)
-          move[k] = 0.8 * move[k] + trials[i].values[k] - climber.values[k];
-        climber = trials[i];
+        Party& party = parties[i % parties.size()];
+        party.insert(std::ranges::upper_bound(party, trials[i].loss, {}, &Trial::loss), trials[i]);
+        party.resize(std::min(party.size(), members));
       }
     }
-    std::ranges::stable_sort(climbers, {}, &Trial::loss);
+    std::ranges::stable_sort(parties, {}, [](const Party& party) { return party.front().loss; });
   }
 
   /// Steps against the gradient, by the best of many lengths, while that helps.
@@ -108,12 +111,21 @@ class Search {
     return most;
   }
 
-  /// Half the steps also go on along the recent moves, which follows a narrow valley.
-  Values step_from(Values values, const Values& recent, double decades) {
-    const double size = 0.3 * std::pow(10, -decades * uniform());
-    const double onwards = uniform() < 0.5 ? 0 : std::pow(10, 2 * uniform() - 1.5);
+  /// From one of a party's best. A party lines up along a valley or the edge of a jump, so a step
+  /// by the difference of two of its trials follows that. A step at random may leave it.
+  Values step_of(const Party& party, double decades) {
+    const auto any = [&](double among) -> const Values& {
+      return party[static_cast<std::size_t>(among * uniform() * static_cast<double>(party.size()))]
+          .values;
+    };
+    Values values = any(0.2);
+    const Values& from = any(1);
+    const Values& to = any(1);
+    const bool follows = uniform() < 0.6 && from != to;
+    const double size =
+        follows ? std::pow(10, 2 * uniform() - 0.7) : 0.3 * std::pow(10, -decades * uniform());
     for (std::size_t k = 0; k < values.size(); ++k)
-      values[k] += size * width(k) * (2 * uniform() - 1) + onwards * recent[k];
+      values[k] += size * (follows ? to[k] - from[k] : width(k) * (2 * uniform() - 1));
     return landscape_.within(std::move(values));
   }
 
@@ -135,21 +147,23 @@ Trial search(const Landscape& landscape, const Values& first, std::uint64_t eval
   Search searcher(landscape, seed);
   const auto scattered = static_cast<u64>(kShareScattered * static_cast<double>(evaluations));
   const std::size_t wanted =
-      std::bit_floor(std::clamp<u64>(evaluations / 8 / kTrialsOfAClimber, 1, kMostClimbers));
-  std::vector<Trial> climbers = searcher.scatter(first, scattered, wanted);
-  landscape.on_stage(climbers.front());
+      std::bit_floor(std::clamp<u64>(evaluations / 8 / kTrialsOfAParty, 1, kMostParties));
+  std::vector<Party> parties;
+  for (const Trial& trial : searcher.scatter(first, scattered, wanted)) parties.push_back({trial});
+  landscape.on_stage(parties.front().front());
 
   const auto stages = static_cast<u64>(std::bit_width(wanted));
   for (u64 stage = 1; stage <= stages; ++stage) {
     // Ever finer steps join in.
-    searcher.climb(climbers, (evaluations - scattered) / stages,
+    searcher.climb(parties, (evaluations - scattered) / stages,
                    3 + 5 * static_cast<double>(stage) / static_cast<double>(stages));
-    climbers.resize((climbers.size() + 1) / 2);
-    landscape.on_stage(climbers.front());
+    parties.resize((parties.size() + 1) / 2);
+    landscape.on_stage(parties.front().front());
   }
-  searcher.polish(climbers.front());
-  landscape.on_stage(climbers.front());
-  return climbers.front();
+  Trial best = parties.front().front();
+  searcher.polish(best);
+  landscape.on_stage(best);
+  return best;
 }
 
 }  // namespace carom::analysis

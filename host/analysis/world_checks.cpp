@@ -45,13 +45,14 @@ Check skips_no_contact(const Job& job, Backend& subject) {
           fmt::format("{} worlds, for {} steps", members.count, world.max_time)};
 }
 
-/// Chaos parts the two soon, so each ball takes about one collision, and the median counts.
+/// Chaos parts the two soon, so each ball takes about one collision, and the worst tenth is let
+/// off.
 Check follows_reference(const Job& job, Backend& subject) {
   Model model = bare_model(job);
   spheres::Settings& world = *model.world;
   const int balls = world.structure.balls;
   world.max_collisions = std::min<double>(world.max_collisions, balls / 2 + 2);
-  const u64 members = sample_size(job, balls * (balls + 100.0), 1e6);
+  const u64 members = sample_size(job, balls * (balls + 100.0), 3e5);
   const Tally tally = subject.run(model, {0, members});
   const Tally wide = reference::run_worlds(model, members);
   std::vector<double> errors;
@@ -65,11 +66,11 @@ Check follows_reference(const Job& job, Backend& subject) {
     }
   }
   std::ranges::sort(errors);
-  const double usual = errors.empty() ? 0 : errors[errors.size() * 3 / 4];
+  const double usual = errors.empty() ? 0 : errors[errors.size() * 9 / 10];
   Worst worst;
   worst.note(usual, 1e3 * epsilon_of(job) / std::pow(job.scales->mean_radius, 2));
-  return worst.check("velocities as in long double with no cells",
-                     fmt::format("three in four, after {} collisions in each of {} worlds",
+  return worst.check("velocities as in long double ",
+                     fmt::format("nine in ten, after {} collisions in each of {} worlds",
                                  world.max_collisions, members));
 }
 

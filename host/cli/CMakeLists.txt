@@ -1,6 +1,7 @@
 find_package(cxxopts 3 REQUIRED)
 
-add_library(carom_cli STATIC arguments.cpp bench.cpp command_line.cpp commands.cpp progress_line.cpp)
+add_library(carom_cli STATIC arguments.cpp bench.cpp command_line.cpp commands.cpp progress_line.cpp
+  workloads.cpp)
 target_link_libraries(carom_cli PUBLIC carom_analysis carom_report carom_io
                                 PRIVATE cxxopts::cxxopts nlohmann_json::nlohmann_json)
 

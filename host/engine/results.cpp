@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "carom/spheres/settings.hpp"
 #include "host/io/label.hpp"
 
 namespace carom::engine {
@@ -63,7 +64,10 @@ Result result_of(const Job& job, const Counts& counts) {
                     "fault in carom",
                     failed));
   }
-  if (job.model.world) return result;
+  if (job.model.world) {
+    result.provenance.balls = static_cast<u64>(job.model.world->structure.balls);
+    return result;
+  }
   if (counts[Fate::kCapped] != 0 && !job.has_way_out()) {
     result.warnings.push_back(
         fmt::format("{} members were stopped after {:.3g} collisions, before their time was up; "
@@ -106,6 +110,7 @@ Result gather(std::vector<Result> points, const std::vector<std::string>& swept)
       whole.provenance.collisions.reset();
     if (point.provenance.time != whole.provenance.time) whole.provenance.time.reset();
     if (point.provenance.steps != whole.provenance.steps) whole.provenance.steps.reset();
+    if (point.provenance.balls != whole.provenance.balls) whole.provenance.balls = 0;
     for (const auto& [name, passed, detail] : point.checks)
       whole.checks.push_back({label_of(point, swept) + name, passed, detail});
     if (point.warnings.empty() || ++warned > kMostPointsWarnedOf) continue;

@@ -33,7 +33,6 @@ Session::Session(std::string command, const Scene& scene, const Options& options
                  .doors = job.scene.doors,
                  .inputs = fmt::format("{:016x}", std::hash<std::string>{}(inputs))};
   if (job.model.world) {
-    provenance_.steps = job.options.steps;
     provenance_.dimensions = job.model.world->structure.dimensions;
     provenance_.balls = static_cast<u64>(job.model.world->structure.balls);
   }
@@ -102,6 +101,7 @@ Result Session::finish(std::vector<Result> results) {
   provenance_.collisions = result.provenance.collisions;
   provenance_.time = result.provenance.time;
   provenance_.steps = result.provenance.steps;
+  provenance_.balls = result.provenance.balls;
   result.provenance = std::move(provenance_);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
   return result;

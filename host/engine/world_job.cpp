@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <ranges>
 
 #include "host/engine/world_scales.hpp"
 #include "host/scene/source.hpp"
@@ -80,6 +82,16 @@ void place_inputs(Model& model, const scene::World& world, const Number& duratio
   }
   settings.faces_at = model.place_numbers(faces) - first;
   settings.inputs = static_cast<u32>(model.numbers.size()) - first;
+}
+
+/// Small balls would leave a large one no room.
+std::vector<double> largest_first(const scene::World& world) {
+  std::vector<double> order(world.balls.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](double ball) {
+    return world.balls[static_cast<std::size_t>(ball)].recipe.radius.high.value;
+  });
+  return order;
 }
 
 void place_given(Model& model, std::span<const double> given) {
@@ -171,6 +183,20 @@ void place_accounts(Model& model) {
   watch.unplaced_bin = model.place_bins(1);
 }
 
+/// Without a box, balls are drawn within the table's bounds, which have no derivatives.
+void check_drawn_gradient(const scene::World& world, const WorldFaces& faces) {
+  const auto moves = [](const spheres::Face<double>& slope) {
+    return slope.center != Vec2<double>{} || slope.axis != Vec2<double>{} || slope.size != 0;
+  };
+  if (world.has_box() || std::ranges::none_of(faces.slopes | std::views::join, moves)) return;
+  for (const auto& [recipe, where] : world.balls) {
+    if (recipe.is_anywhere.value != 0)
+      throw InputError(where,
+                       "--gradient cannot follow a ball that is drawn anywhere in a moving table; "
+                       "give it a range as its 'position'");
+  }
+}
+
 void refuse_options_of_particles(const Options& options) {
   for (const auto& [name, is_given] : {std::pair{"--tolerance", options.tolerance.has_value()},
                                        {"--section", options.section.has_value()},
@@ -205,6 +231,7 @@ void lay_out_world(Job& job) {
   const std::vector<double> given = given_worlds(job);
   scene::Slopes slopes(job.scene, options.gradient);
   const WorldFaces faces = faces_of_world(job, slopes);
+  if (given.empty()) check_drawn_gradient(world, faces);
 
   std::vector<double> colours(world.balls.size());
   std::ranges::transform(world.balls, colours.begin(),
@@ -245,6 +272,7 @@ void lay_out_world(Job& job) {
                  colours, [&](const Number& number) { return slopes.of(number.source, k); });
   }
   settings.colours_at = model.place_numbers(colours);
+  settings.placement.order_at = model.place_numbers(largest_first(world));
   place_given(model, given);
   place_accounts(model);
   choose_placement(job, faces);

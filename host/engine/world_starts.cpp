@@ -14,8 +14,10 @@ namespace {
 using Cause = spheres::Misfit::Cause;
 using Sites = std::array<int, 3>;
 
-/// So many worlds are tried, so that a packing which only luck can place is not taken.
+/// So many worlds are tried, so that a packing which only luck can place is not taken. Luck evens
+/// out in large ones.
 constexpr u64 kTrialWorlds = 4;
+constexpr int kMostLuckyBalls = 1000;
 
 struct Lattice {
   Sites sites{};
@@ -85,7 +87,9 @@ std::string cause_of(const Job& job, const spheres::Misfit& misfit, const WorldF
 
 std::pair<u64, spheres::Misfit> first_misfit(const Job& job) {
   const WorldMemory memory(job.model);
-  const u64 tried = job.scales->is_drawn ? kTrialWorlds : 1;
+  const u64 tried = job.scales->is_drawn && job.model.world->structure.balls <= kMostLuckyBalls
+                        ? kTrialWorlds
+                        : 1;
   for (u64 member = 0; member < (job.model.world->placement.is_given ? job.members : tried);
        ++member) {
     if (const spheres::Misfit misfit = memory.try_start(member); misfit.cause != Cause::kNone)
@@ -97,9 +101,14 @@ std::pair<u64, spheres::Misfit> first_misfit(const Job& job) {
 /// Tries ever finer lattices, since obstacles and listed balls may take many of their sites.
 bool fits_a_lattice(Job& job) {
   spheres::Settings& world = *job.model.world;
-  const int balls = world.structure.balls;
-  for (int count = balls; count <= 8 * balls + 64; count += count / 8 + 1) {
-    const Lattice lattice = widest_lattice(world, count);
+  double bounds = 1;
+  for (int k = 0; k < world.structure.dimensions; ++k)
+    bounds *= world.placement.high[k] - world.placement.low[k];
+  const double sparseness =
+      job.scales->volume > 0 ? std::clamp(bounds / job.scales->volume, 1.0, 16.0) : 1;
+  for (const double more : {1.0, 1.05, 1.15, 1.3, 1.6, 2.5}) {
+    const Lattice lattice =
+        widest_lattice(world, static_cast<int>(more * sparseness * world.structure.balls));
     if (lattice.spacing < 2 * job.scales->mean_radius) break;
     std::ranges::copy(lattice.sites, world.placement.sites);
     if (first_misfit(job).second.cause == Cause::kNone) return true;
@@ -119,10 +128,13 @@ std::vector<double> given_worlds(Job& job) {
     for (const Start& row : list->rows) numbers.insert(numbers.end(), row.begin(), row.end());
   } else if (const auto* file = std::get_if<FileStarts>(&starts)) {
     using Names = std::vector<std::string>;
-    numbers =
-        io::read_columns(file->path, world.dimensions == 2 ? Names{"x", "y", "vx", "vy"}
-                                                           : Names{"x", "y", "z", "vx", "vy", "vz"})
-            .values;
+    const bool is_flat = world.dimensions == 2;
+    io::Rows rows = io::read_columns(
+        file->path, is_flat ? Names{"x", "y", "vx", "vy"} : Names{"x", "y", "z", "vx", "vy", "vz"},
+        io::kMaxColumnFileBytes, is_flat ? Names{"z", "vz"} : Names{});
+    if (!rows.extras.empty())
+      throw InputError({rows.source}, "has three dimensions, but the world has two");
+    numbers = std::move(rows.values);
   } else if (std::holds_alternative<UniformStarts>(starts) ||
              std::holds_alternative<SingleStart>(starts)) {
     return {};

@@ -8,11 +8,14 @@
 namespace carom::reference {
 namespace {
 
+/// Beyond it, all pairs in all images would take minutes.
+constexpr int kMostBallsInOneCell = 512;
+
 template <int kDim>
 Tally run_in(const Model& model, u64 members) {
   using World = spheres::World<long double, kDim, spheres::Solo<spheres::OneLane>>;
   spheres::Structure structure = model.world->structure;
-  std::ranges::fill(structure.cells, 1);
+  if (structure.balls <= kMostBallsInOneCell) std::ranges::fill(structure.cells, 1);
   const WorldMemory memory(model, World(structure, *model.world, nullptr, nullptr).arena.used());
   const World world(structure, *model.world, model.numbers.data(), memory.world().memory);
 

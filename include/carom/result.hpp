@@ -83,7 +83,7 @@ struct Provenance {
   std::optional<std::uint64_t> steps;
   std::vector<std::string> varied;  ///< By `optimize`, whose `parameters` are the best it found.
   int dimensions = 2;
-  std::uint64_t balls = 0;  ///< In each world. A single particle has none.
+  std::uint64_t balls = 0;  ///< In each world. Zero for a particle, or where a sweep changes it.
 };
 
 struct Result {

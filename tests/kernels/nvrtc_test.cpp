@@ -4,6 +4,7 @@
 
 #include <regex>
 
+#include "carom/spheres/settings.hpp"
 #include "kernels/gpu/source.hpp"
 #include "tests/support/workloads.hpp"
 
@@ -27,8 +28,11 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const bool is_general = layout.scope() == billiard::Scope::kGeneral ||
                           (layout.bends && model.structure.observers.follow_lanes());
 
-  // The series of a flow outgrow the registers, and each may spill a few times.
-  if (model.dynamics) {
+  // A world keeps the places of its arrays throughout, and a dual takes ten registers.
+  if (model.world) {
+    EXPECT_LE(std::stoi(spills[1]), model.world->structure.has_slopes ? 4096 : 1024) << binary.log;
+  } else if (model.dynamics) {
+    // The series of a flow outgrow the registers, and each may spill a few times.
     EXPECT_LE(std::stoi(spills[1]),
               3 * sizeof(double) * model.dynamics->listing.series * series::kTerms)
         << binary.log;

@@ -22,18 +22,20 @@ TEST(BuiltinScenes, AreListedInOrder) {
   std::vector<std::string_view> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.push_back(scene.name);
   EXPECT_THAT(
-      names, ElementsAre("antidot", "cardioid", "circle", "ellipse", "fermi", "hexagonal-lorentz",
-                         "iris", "kepler-box", "leaky-stadium", "lemon", "limacon", "lorentz",
-                         "microcavity", "mushroom", "polygon", "rectangle", "sinai", "soft-lorentz",
-                         "stadium", "three-disk", "two-centres", "two-door-sinai", "wedge"));
+      names, ElementsAre("antidot", "box", "cardioid", "circle", "ellipse", "fermi", "hard-disks",
+                         "hard-spheres", "hexagonal-lorentz", "iris", "kepler-box", "leaky-stadium",
+                         "lemon", "limacon", "lorentz", "microcavity", "mushroom", "polygon",
+                         "pool", "rectangle", "sinai", "soft-lorentz", "stadium", "three-disk",
+                         "two-centres", "two-door-sinai", "wedge"));
 }
 
 TEST(BuiltinScenes, HaveASummaryAndARunTable) {
   for (const auto& [name, summary, text] : builtin_scenes()) {
     EXPECT_THAT(std::string(text), testing::StartsWith("# " + std::string(summary) + "\n"));
     const Description description = describe(builtin(std::string(name)));
-    EXPECT_GE(description.defaults.members, 100'000);
-    EXPECT_TRUE(description.defaults.collisions || description.defaults.time);
+    EXPECT_TRUE(description.world || description.defaults.members >= 100'000);
+    EXPECT_TRUE(description.defaults.collisions || description.defaults.time ||
+                description.defaults.steps);
     EXPECT_EQ(description.doors.empty(), summary.find("door") == std::string_view::npos);
   }
 }

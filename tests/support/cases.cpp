@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "tests/support/temp_folder.hpp"
+
 namespace carom::test {
 
 Json reference_cases(std::string_view file) {
@@ -16,6 +18,16 @@ Json reference_case(std::string_view file, std::string_view name) {
     if (reference.at("name") == name) return reference;
   }
   throw std::out_of_range(fmt::format("{} has no case {}", file, name));
+}
+
+Scene example(const std::string& path) {
+  static const TempFolder folder;
+  for (const auto& [name, text] : std::map<std::string, std::string_view>{
+#include "examples.inc"
+       }) {
+    folder.write(name, text);
+  }
+  return Scene::load(folder.path() / path);
 }
 
 Scene scene_of(const Json& reference) {

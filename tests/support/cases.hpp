@@ -16,6 +16,9 @@ Json reference_case(std::string_view file, std::string_view name);
 
 inline Json literature(std::string_view name) { return reference_case("literature.json", name); }
 
+/// A scene of the examples, such as "pool/table.toml".
+Scene example(const std::string& path);
+
 /// A case's table as a scene.
 Scene scene_of(const Json& reference);
 

@@ -17,7 +17,9 @@ namespace {
 /// So few that some histograms lie in shared memory and some beyond it.
 constexpr u32 kSharedBins = 300;
 
+/// The threads of a team are coroutines, each of which runs until the next barrier.
 constexpr std::string_view kCudaOnAHost = R"(
+#include <ucontext.h>
 #define __global__
 #define __shared__
 #define __grid_constant__
@@ -25,19 +27,48 @@ constexpr std::string_view kCudaOnAHost = R"(
 struct Index { unsigned x; };
 static Index threadIdx{0}, blockDim{1}, blockIdx{0}, gridDim{3};
 unsigned block_bins[1000];
-static void __syncthreads() {}
+static ucontext_t threads[128];
+static void __syncthreads() {
+  const unsigned own = threadIdx.x;
+  threadIdx.x = (own + 1) % blockDim.x;
+  if (blockDim.x > 1) swapcontext(&threads[own], &threads[threadIdx.x]);
+}
+template <class T> T __shfl_xor_sync(unsigned, T x, int distance) {
+  static T offered[2][128];
+  static bool turn[128];
+  T* const row = offered[turn[threadIdx.x] ^= 1];
+  row[threadIdx.x] = x;
+  __syncthreads();
+  return row[threadIdx.x ^ distance];
+}
 template <class T> T atomicAdd(T* to, T x) { const T old = *to; *to += x; return old; }
 template <class T> T atomicMax(T* to, T x) { const T old = *to; *to = old > x ? old : x; return old; }
 template <class T> void atomicOr(T* to, T x) { *to |= x; }
 )";
 
 constexpr std::string_view kLauncher = R"(
+static const void* arguments[3];
 template <class A, class B, class C>
-void call(void (*kernel)(A, B, C), const void* a, const void* b, const void* c) {
-  for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x)
-    kernel(*(const A*)a, *(const B*)b, *(const C*)c);
+void call(void (*kernel)(A, B, C)) {
+  kernel(*(const A*)arguments[0], *(const B*)arguments[1], *(const C*)arguments[2]);
 }
-extern "C" void launch(const void* a, const void* b, const void* c) { call(carom_advance, a, b, c); }
+static void run_thread() {
+  call(carom_advance);
+  __syncthreads();
+}
+extern "C" void launch(const void* a, const void* b, const void* c) {
+  static char stacks[128][1 << 16];
+  arguments[0] = a, arguments[1] = b, arguments[2] = c;
+  blockDim.x = ((const carom::gpu::Launch*)a)->team;
+  for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x) {
+    for (unsigned i = 1; i < blockDim.x; ++i) {
+      getcontext(&threads[i]);
+      threads[i].uc_stack = {stacks[i], 0, sizeof stacks[i]};
+      makecontext(&threads[i], run_thread, 0);
+    }
+    run_thread();
+  }
+}
 )";
 
 class HostDevice : public gpu::Device {

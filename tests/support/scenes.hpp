@@ -132,6 +132,7 @@ inline std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);
   for (const std::string& name : flow_names()) std::erase(names, name);
+  for (const char* world : {"box", "hard-disks", "hard-spheres", "pool"}) std::erase(names, world);
   return names;
 }
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "host/analysis/studies.hpp"
+#include "tests/support/cases.hpp"
 #include "tests/support/hard_tables.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -67,6 +68,22 @@ inline std::vector<Workload> workloads() {
                             force("-0.1*vx*abs(vx)", "exp(-x^2)*cos(t) - 1", "restitution = 0.9") +
                                 doors + ellipse({0.2, 0.8}, {0.1, 0.05}, 1),
                             "time=6 observe=escape,lyapunov"}});
+  const std::string sampled =
+      " observe=speeds,density,phase-space,pair-correlation,colours,energy bins=8";
+  const std::string loss = "[objective]\nloss = 'x[1] + vy[0]*t'\n";
+  list.insert(
+      list.end(),
+      {{"loss_of_a_particle", Scene::load("lorentz").text() + "[objective]\nloss = 'x*sin(vy) + t'",
+        "collisions=50"},
+       {"pool", "", "members=9 gradient=x0,y0,vx0,vy0,angle"},
+       {"pockets_f32", example("pool/table.toml").text(), "members=3 precision=f32"},
+       {"warp_of_disks", Scene::load("hard-disks").text(), "members=3 time=0.3" + sampled},
+       {"warp_reversing", example("box/fury.toml").text(), "members=2 steps=40"},
+       {"block_of_impulses",
+        "[spheres]\nmethod = 'impulse'\ndt = 0.01\nbox = [60, 60]\n[[ball]]\ncount = 520\nradius = "
+        "0.3\nspeed = 1\n" +
+            loss,
+        "members=1 steps=20 precision=f32"}});
   return list;
 }
 

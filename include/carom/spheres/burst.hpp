@@ -17,6 +17,20 @@ constexpr int kWayInABurst = 16;
 /// or after so many events for each ball, and a few more.
 constexpr int kEventsInABurst = 32;
 
+/// Inelastic collapse is ended by making the gentlest impacts elastic. A cluster that is pressed
+/// together still rattles at that speed, so it rises while the clock crawls.
+template <class W>
+CAROM_FN typename W::Scalar next_calm_share(const W& world) {
+  using Scalar = typename W::Scalar;
+  constexpr Scalar kLeast = sizeof(Scalar) == sizeof(float) ? 1e-4 : 1e-6;
+  constexpr Scalar kMost = 1e-2;
+  const auto& status = *world.status;
+  const bool crawls = status.burst.events_left == 0 &&
+                      status.burst.now * status.burst.fastest <
+                          static_cast<Scalar>(world.settings.placement.largest_radius) / 16;
+  return clamp(status.calm_share * (crawls ? Scalar(1.25) : Scalar(0.8)), kLeast, kMost);
+}
+
 template <class W>
 CAROM_APART void open_burst(const W& world) {
   using Scalar = typename W::Scalar;
@@ -41,8 +55,7 @@ CAROM_APART void open_burst(const W& world) {
   auto& burst = status.burst;
   burst = {.horizon = static_cast<Scalar>(min(world.settings.max_time - status.epoch, 1e29)),
            .fastest = sqrt(fastest),
-           .calm = (sizeof(Scalar) == sizeof(float) ? Scalar(1e-4) : Scalar(1e-6)) *
-                   sqrt(squares / Scalar(structure.balls)),
+           .calm = status.calm_share * sqrt(squares / Scalar(structure.balls)),
            .events_left = kEventsInABurst * (structure.balls + 8),
            .collisions_before = status.ledger.collisions()};
   auto reach = static_cast<Scalar>(world.settings.placement.largest_radius);
@@ -114,7 +127,18 @@ CAROM_FN Fate fate_of_ball(const W& world, int index) {
   const auto velocity = value_of(ball.velocity);
   // Summed impulses can gain energy without bound.
   if (!(dot(velocity, velocity) < Scalar(1e16))) return Fate::kSingular;
-  if (ball.door != 0 || world.structure.is_stepped()) return Fate::kRunning;
+  if (ball.door != 0) return Fate::kRunning;
+  if (world.structure.is_stepped()) {
+    if constexpr (W::kDim == 2) {
+      // Its rule may take a ball through the box for a step, but never through a face.
+      const bool can_tell =
+          world.structure.faces != 0 && world.structure.boundary != Boundary::kWalls;
+      if (can_tell && misfit_among_faces(world, world.image_of(position), Scalar(0)).cause !=
+                          Misfit::Cause::kNone)
+        return Fate::kLost;
+    }
+    return Fate::kRunning;
+  }
   const Scalar depth = (sizeof(Scalar) == sizeof(float) ? Scalar(0x1p-14) : Scalar(0x1p-28)) *
                        (1 + length(position));
   const Scalar radius = value_of(ball.radius) - depth;
@@ -150,11 +174,13 @@ CAROM_APART void close_burst(const W& world) {
   auto& status = *world.status;
   each(world.team, world.structure.balls, [&](int i) CAROM_LAMBDA {
     move_to(world, i, status.burst.now);
-    // A ball can fail in only one way under each method, so the order of threads cannot matter.
-    if (const Fate fate = fate_of_ball(world, i); fate != Fate::kRunning) status.fate = fate;
+    if (const Fate fate = fate_of_ball(world, i); fate != Fate::kRunning)
+      world.team.set_bits(status.failures, 1U << static_cast<int>(fate));
   });
   alone(world.team, [&]() CAROM_LAMBDA {
+    if (status.failures != 0) status.fate = static_cast<Fate>(lowest_bit(status.failures));
     if (status.fate == Fate::kRunning) status.fate = fate_after_burst(world);
+    status.calm_share = next_calm_share(world);
     status.epoch = status.time_is_up ? world.settings.max_time : world.clock();
     status.burst.now = 0;
     for (int i = 0; i < world.structure.balls; ++i) world.balls[i].time = 0;

@@ -22,6 +22,19 @@ CAROM_FN void shift_in_time(Ball<Real, kDim>& ball, const Real& delay) {
   }
 }
 
+/// Balls that are pressed together would creep into each other, by the rounding of many impacts.
+template <class Real, int kDim, class Scalar>
+CAROM_FN void part_if_overlapping(Ball<Real, kDim>& a, Ball<Real, kDim>& b,
+                                  const Vec<Scalar, kDim>& offset) {
+  constexpr Scalar kDepth = 32 * kEpsilon<Scalar>;
+  const Scalar reach = value_of(a.radius) + value_of(b.radius);
+  if (dot(offset, offset) >= reach * (reach - 2 * kDepth)) [[likely]]
+    return;
+  const auto way = convert<Real>(kDepth / (2 * reach) * offset);
+  a.position = a.position + way;
+  b.position = b.position - way;
+}
+
 template <class W>
 CAROM_FN void collide(const W& world, int i, int j) {
   using Real = typename W::Real;
@@ -50,6 +63,7 @@ CAROM_FN void collide(const W& world, int i, int j) {
   status.ledger.virial +=
       static_cast<double>(value_of(push * a.mass * b.mass * dot(offset, offset)));
   ++status.ledger.pairs;
+  part_if_overlapping(a, b, value_of(offset));
 
   shift_in_time(a, -status.delay);
   shift_in_time(b, -status.delay);
@@ -77,6 +91,7 @@ CAROM_FN void hit_wall(const W& world, int index, u32 code) {
     touch = touch_now();
   }
   if (touch.door != 0) return pocket(world, index, touch.door);
+  if (code >= Next::kFace) ball.position = ball.position + touch.way_out();
   kick_by_wall(world, index, touch.rebound(ball.velocity, least_kick(world)));
   shift_in_time(ball, -status.delay);
 }

@@ -106,9 +106,14 @@ CAROM_APART Misfit misfit_among_faces(const W& world, const Vec<Scalar, 2>& cent
   for (int i = 0; i < world.structure.faces; ++i) {
     Face<Scalar> face = face_at<Scalar>(world, i);
     const Standing<Scalar> standing = standing_of(center, face);
-    if (face.door == 0 && standing.is_beside && abs(standing.distance) < radius)
-      return {.cause = Misfit::Cause::kFace, .other = i};
     const FaceKind kind = kind_of(face);
+    // A disk that just fills an arc has no room to move.
+    const Scalar needed =
+        kind == FaceKind::kConcave && abs(face.size - radius) < Scalar(1e-4) * radius ? 2 * radius
+                                                                                      : radius;
+    const Scalar distance = standing.distance;
+    if (face.door == 0 && standing.is_beside && distance < needed && distance > -radius)
+      return {.cause = Misfit::Cause::kFace, .other = i};
     if (kind == FaceKind::kCorner) continue;
 
     if (const auto hit = hit_of(ray, Scalar(0), face); hit.happens) front = min(front, hit.time);

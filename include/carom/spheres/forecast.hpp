@@ -9,6 +9,10 @@
 
 namespace carom::spheres {
 
+/// A gap under this is none, so that contacts which are meant to be at one instant are.
+template <class Scalar>
+constexpr Scalar kContact = 4 * kEpsilon<Scalar>;
+
 /// When two balls on their way to each other first touch, or kNever. From their closest approach,
 /// which does not cancel when they are far apart.
 template <class Scalar, int kDim>
@@ -63,7 +67,9 @@ CAROM_FN void offer_partners(const W& world, int ball, const typename W::Point& 
     const Point offset = image - other.at(now);
     const Point velocity = own.velocity - other.velocity;
     if (dot(offset, velocity) < 0) {
-      first.offer({time_after(world, time_to_touch(offset, velocity, own.reach + other.reach)),
+      const Scalar reach = own.reach + other.reach;
+      const bool touches = dot(offset, offset) <= reach * (reach + 2 * kContact<Scalar>);
+      first.offer({time_after(world, touches ? 0 : time_to_touch(offset, velocity, reach)),
                    static_cast<u32>(j)});
     } else if (may_act_on(world, offset, own.velocity, other.velocity)) {
       first.offer({time_after(world, 0), static_cast<u32>(j)});
@@ -88,8 +94,10 @@ CAROM_FN void offer_sides(const W& world, int ball, const typename W::Point& her
     if (world.structure.boundary == Boundary::kWalls) {
       const Scalar limit = world.side(k) / 2 - track.reach;
       const bool is_flipped = world.structure.method == Method::kReverse && abs(here[k]) >= limit;
-      const Scalar gap = is_flipped ? 0 : not_negative(limit - times_sign(here[k], velocity));
-      first.offer({time_after(world, gap / abs(velocity)), Next::kWall + axis});
+      const Scalar gap = limit - times_sign(here[k], velocity);
+      first.offer(
+          {time_after(world, is_flipped || gap <= kContact<Scalar> ? 0 : gap / abs(velocity)),
+           Next::kWall + axis});
     }
     if (world.has_no_cells()) continue;
     const int edge = world.plans[ball].cell[k] + static_cast<int>(velocity > 0);

@@ -101,10 +101,23 @@ struct Touch {
     using Real = typename W::Real;
     // Inelastic hops along a concave wall would flatten without end. They stop at this angle.
     constexpr float kFlattestHop = 1e-3F;
+    // A ball that rolls onto one leaves at this angle, or its hops would be as short as rounding.
+    constexpr float kLeastHop = sizeof(typename W::Scalar) == sizeof(float) ? 1e-3F : 1e-5F;
     const Real approach = -dot(normal, velocity);
     Real leaving = restitution * approach;
-    if (is_concave) leaving = max(leaving, min(approach, kFlattestHop * length(velocity)));
+    if (is_concave) {
+      const Real speed = length(velocity);
+      leaving = max(leaving, clamp(approach, kLeastHop * speed, kFlattestHop * speed));
+    }
     return max(approach + leaving, Real(least)) * normal;
+  }
+
+  /// The move that undoes what rounding has put a ball into the wall. Without it, balls creep
+  /// through.
+  CAROM_FN typename W::Vector way_out() const {
+    using Scalar = typename W::Scalar;
+    return convert<typename W::Real>(clamp(-value_of(gap), Scalar(0), billiard::skin<Scalar>(16)) *
+                                     value_of(normal));
   }
 };
 
@@ -193,6 +206,7 @@ CAROM_APART void carry(const W& world, int index, const typename W::Vector& dest
       const Touch<W> touch = touch_of_face(world, fma(share, way, start), ball.radius, hit.code);
       ball.position = fma(share, way, ball.position);
       if (touch.door != 0) return pocket(world, index, touch.door);
+      ball.position = ball.position + touch.way_out();
       way = (1 - share) * (way + touch.rebound(way, 16 * kEpsilon<Scalar> * length(value_of(way))));
       if (dot(touch.normal, ball.velocity) < Real(0))
         kick_by_wall(world, index, touch.rebound(ball.velocity, 0));

@@ -117,7 +117,7 @@ CAROM_FN Range<typename W::Real> room_of(const W& world, int index, int axis) {
   if (recipe.is_anywhere == Real(0)) return recipe.position[axis];
   const Placement& region = world.settings.placement;
   const Real margin = world.is_periodic() ? Real(0) : world.balls[index].radius;
-  if (world.structure.boundary == Boundary::kOpen)
+  if (world.side(axis) == 0)
     return {convert<Real>(region.low[axis]) + margin, convert<Real>(region.high[axis]) - margin};
   const Real half = world.status->laws.box[axis] / 2 - margin;
   return {-half, half};
@@ -153,15 +153,17 @@ CAROM_FN bool draw_place(const W& world, int index, double& draws) {
   }
 
   auto& ball = world.balls[index];
-  const int first_site = sites != 0 ? row_at(draw().x * sites) : 0;
-  for (int tries = 0; tries < (sites != 0 ? sites : kMostTries); ++tries) {
+  // Sites are tried at random, and then in turn, so that the last is found.
+  for (int tries = 0; tries < (sites != 0 ? 2 * sites : kMostTries); ++tries) {
     double shares[4]{};
     for (int k = 0; k < W::kDim && sites == 0; k += 2) {
       const Vec2<double> pair = draw();
       shares[k] = pair.x;
       shares[k + 1] = pair.y;
     }
-    if (sites != 0 && !find_site(world, (first_site + tries) % sites, shares)) continue;
+    if (sites != 0 &&
+        !find_site(world, tries < sites ? row_at(draw().x * sites) : tries - sites, shares))
+      continue;
     for (int k = 0; k < W::kDim; ++k) ball.position[k] = drawn_from(room[k], shares[k]);
     const auto center = world.image_of(value_of(ball.position));
     const auto radius = value_of(ball.radius) - allowance(center, value_of(ball.radius));
@@ -186,7 +188,8 @@ CAROM_FN Misfit place_balls_once(const W& world, double& draws) {
     if (misfit.cause != Misfit::Cause::kNone) return misfit;
     set_track(world, i);
   }
-  for (int i = 0; i < world.structure.balls; ++i) {
+  for (int n = 0; n < world.structure.balls; ++n) {
+    const int i = row_at(world.numbers[world.settings.placement.order_at + n]);
     if (!has_drawn_place(world, i)) continue;
     if (!draw_place(world, i, draws)) return {Misfit::Cause::kNoRoom, i};
     set_track(world, i);
@@ -222,13 +225,15 @@ CAROM_FN void set_temperature(const W& world) {
 template <class W>
 CAROM_APART Misfit set_up_balls(const W& world) {
   // The first balls may have left no room for the last.
-  constexpr int kMostAttempts = 16;
+  constexpr double kMostDraws = 1e5;
+  const int attempts = world.settings.placement.sites[0] != 0 ? 2 : 32;
   for (int i = 0; i < world.structure.balls; ++i) draw_ball(world, i);
   if (world.settings.placement.is_thermal) set_temperature(world);
   double draws = 0;
   for (int attempt = 1;; ++attempt) {
     const Misfit misfit = place_balls_once(world, draws);
-    if (misfit.cause != Misfit::Cause::kNoRoom || attempt == kMostAttempts) return misfit;
+    if (misfit.cause != Misfit::Cause::kNoRoom || attempt == attempts || draws > kMostDraws)
+      return misfit;
   }
 }
 

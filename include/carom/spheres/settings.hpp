@@ -75,7 +75,8 @@ struct Face {
 struct Placement {
   double low[3]{}, high[3]{};  ///< Around the box, the table or the balls.
   double largest_radius = 0;
-  int sites[3]{};  ///< Along each axis, of a lattice with every other site in use. Zero for none.
+  int sites[3]{};    ///< Along each axis, of a lattice with every other site in use. Zero for none.
+  u32 order_at = 0;  ///< Among the numbers: the balls, in the order of their drawing.
   bool may_overlap = false;
   bool is_thermal = false;  ///< Whether all balls have a temperature.
   Vec2<double> probe;       ///< A point of a face, within the box.

@@ -43,6 +43,7 @@ CAROM_APART void start(const W& world, double index, u32 first_slope = 0) {
   alone(world.team, [&]() CAROM_LAMBDA {
     auto& status = *world.status;
     status = {.fate = Fate::kRunning, .index = index, .first_slope = first_slope};
+    status.calm_share = next_calm_share(world);
     status.laws = world.template input<Laws>(0, 0);
     for (int k = 0; k < W::kDim && world.is_periodic(); ++k) status.per_side[k] = 1 / world.side(k);
     status.misfit = set_up_balls(world);
@@ -115,7 +116,8 @@ CAROM_FN void report_accounts(const W& world, Sink& sink) {
   const Totals all = ledger.totals_at(status.epoch);
   const Totals& warm = ledger.when_warm;
   const double thermal = tick * (all.thermal_integral - warm.thermal_integral);
-  if (!ledger.is_warm || !(abs(thermal) + abs(all.virial) + tick * all.time < Objective::kLargest))
+  if (!ledger.is_warm || status.fate == Fate::kSettled ||
+      !(abs(thermal) + abs(all.virial) + tick * all.time < Objective::kLargest))
     return;
   watch.pairs.add(sink, all.pairs - warm.pairs, tick * (all.time - warm.time));
   watch.pressure.add(sink, all.virial - warm.virial, thermal);

@@ -109,6 +109,7 @@ struct Burst {
 template <class Real, int kDim>
 struct Status {
   Fate fate;
+  u32 failures;  ///< A bit for each fate that a ball has met.
   Misfit misfit;
   bool time_is_up;
   double index;
@@ -117,6 +118,7 @@ struct Status {
   double epoch;  ///< When the burst began.
   Real delay;    ///< Of the latest collision: see delay_of.
   int idle_bursts, stuck_bursts;
+  ScalarOf<Real> calm_share;  ///< Of the root mean square speed.
 
   Laws<Real> laws;
   Vec<ScalarOf<Real>, kDim> per_side;  ///< Of the box.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "carom/carom.hpp"
+
+namespace carom::cli {
+
+/// What a rate counts. Collisions say little of the work under a force, or in a stepped world.
+enum class Work : std::uint8_t { kCollisions, kOrbits, kSteps };
+
+struct Workload {
+  std::string name;
+  std::string scene;
+  std::vector<std::pair<std::string, std::string>> options;
+  Result (*command)(const Scene&, const Options&) = run;
+  std::function<std::string()> text;  ///< Of the scene, if it is not built in.
+  Work work = Work::kCollisions;
+  std::uint64_t least_members = 256;
+};
+
+/// All that `carom bench` times.
+std::vector<Workload> workloads();
+
+}  // namespace carom::cli
