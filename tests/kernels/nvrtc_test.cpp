@@ -28,9 +28,9 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   const bool is_general = layout.scope() == billiard::Scope::kGeneral ||
                           (layout.bends && model.structure.observers.follow_lanes());
 
-  // A world keeps the places of its arrays throughout, and a dual takes ten registers.
+  // A dual takes ten registers.
   if (model.world) {
-    EXPECT_LE(std::stoi(spills[1]), model.world->structure.has_slopes ? 4096 : 1024) << binary.log;
+    EXPECT_LE(std::stoi(spills[1]), model.world->structure.has_slopes ? 2048 : 0) << binary.log;
   } else if (model.dynamics) {
     // The series of a flow outgrow the registers, and each may spill a few times.
     EXPECT_LE(std::stoi(spills[1]),

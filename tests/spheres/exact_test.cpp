@@ -91,6 +91,14 @@ TEST(Collapse, EndsWithARowMovingAsOne) {
   }
 }
 
+TEST(Collapse, OfALongRowEnds) {
+  for (const TraceRow& row :
+       states(spheres("restitution = 0") + row_of_touching_balls(49), "time=5")) {
+    EXPECT_EQ(row.t, 5);
+    EXPECT_NEAR(row.vx, 0.02, 0.01);
+  }
+}
+
 TEST(Collapse, InAGranularGasLetsItsTimePass) {
   for (const char* words : {"precision=f64", "precision=f32"}) {
     const Result result =

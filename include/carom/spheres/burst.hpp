@@ -17,18 +17,22 @@ constexpr int kWayInABurst = 16;
 /// or after so many events for each ball, and a few more.
 constexpr int kEventsInABurst = 32;
 
+template <class Scalar>
+constexpr Scalar kMostCalm = 1e-2;
+
 /// Inelastic collapse is ended by making the gentlest impacts elastic. A cluster that is pressed
 /// together still rattles at that speed, so it rises while the clock crawls.
 template <class W>
 CAROM_FN typename W::Scalar next_calm_share(const W& world) {
   using Scalar = typename W::Scalar;
   constexpr Scalar kLeast = sizeof(Scalar) == sizeof(float) ? 1e-4 : 1e-6;
-  constexpr Scalar kMost = 1e-2;
+
   const auto& status = *world.status;
   const bool crawls = status.burst.events_left == 0 &&
                       status.burst.now * status.burst.fastest <
                           static_cast<Scalar>(world.settings.placement.largest_radius) / 16;
-  return clamp(status.calm_share * (crawls ? Scalar(1.25) : Scalar(0.8)), kLeast, kMost);
+  return clamp(status.calm_share * (crawls ? Scalar(1.02) : Scalar(0.98)), kLeast,
+               kMostCalm<Scalar>);
 }
 
 template <class W>
@@ -150,13 +154,13 @@ template <class W>
 CAROM_FN Fate fate_after_burst(const W& world) {
   // A world that goes so many bursts without a collision has had its last,
   constexpr int kMostIdle = 4096;
-  // and one whose clock stands still for so many is jammed.
-  constexpr int kMostStuck = 256;
+  // and one whose clock stands still for so many, though its impacts are elastic, is jammed.
+  constexpr int kMostStuck = 64;
   const Settings& settings = world.settings;
   auto& status = *world.status;
   const auto& burst = status.burst;
   const bool is_idle = !settings.is_timed && status.ledger.collisions() == burst.collisions_before;
-  const bool is_stuck = !world.structure.is_stepped() &&
+  const bool is_stuck = status.calm_share == kMostCalm<typename W::Scalar> &&
                         burst.now * burst.fastest < 256 * kEpsilon<typename W::Scalar>;
   status.idle_bursts = is_idle ? status.idle_bursts + 1 : 0;
   status.stuck_bursts = is_stuck ? status.stuck_bursts + 1 : 0;
