@@ -37,7 +37,10 @@ table::Curve in_scene(table::Curve curve, const table::Frame& frame) {
 std::vector<Wall> walls_of(const Job& job, bool with_the_box) {
   const scene::World& world = *job.scene.world;
   const table::Point side{world.laws.box[0].value, world.laws.box[1].value};
-  const table::Box reach{-0.76L * side, 0.76L * side};
+  double radius = 0;
+  for (const scene::Ball& ball : world.balls)
+    radius = std::max(radius, ball.recipe.radius.high.value);
+  const table::Box reach = table::Box{-0.76L * side, 0.76L * side}.widened(radius);
   std::vector<Wall> walls;
   for (const table::Face& face : job.geometry.faces) {
     const bool is_box = job.scene.obstacles[face.obstacle].table == nullptr;
@@ -54,6 +57,17 @@ std::vector<Wall> walls_of(const Job& job, bool with_the_box) {
         });
   }
   return walls;
+}
+
+/// On the wall nearest the middle, so that the way to them stays among the walls that are listed.
+/// The caps of thin walls are too short to aim at.
+std::array<Place, 3> probes_among(const std::vector<Wall>& walls) {
+  const auto length_of = [](const Wall& wall) { return wall.curve.length(); };
+  const table::Exact longest = length_of(std::ranges::max(walls, {}, length_of));
+  const Wall& nearest = *std::ranges::min_element(walls, {}, [&](const Wall& wall) {
+    return length_of(wall) > 1e-3L * longest ? length(wall.at(0.5)) : HUGE_VAL;
+  });
+  return {nearest.at(0.47), nearest.at(0.59), nearest.at(0.36)};
 }
 
 /// Turns walls into faces, with their derivatives from one on if there are any.
@@ -173,22 +187,19 @@ WorldFaces faces_of_world(const Job& job, scene::Slopes& slopes) {
     throw InputError(job.scene.openings.front().where,
                      "--gradient cannot follow the ends of this door; draw it as an obstacle");
   }
-  // The way to the point nearest the middle stays among the walls that are listed.
-  constexpr double kOffTheAxes = 0.382;
-  result.probe = std::ranges::min(walls, {}, [](const Wall& wall) {
-                   return length(wall.at(kOffTheAxes));
-                 }).at(kOffTheAxes);
+  result.probes = probes_among(walls);
 
   for (std::size_t first = 0; first == 0 || first < slopes.count(); first += kSlopes) {
     const Builder builder(job, slopes, first, walls);
     std::vector<Face> faces;
-    std::set<std::pair<double, double>> corners;
+    std::set<std::tuple<double, double, bool>> corners;
     result.obstacles.clear();
     for (const Wall& wall : walls) {
       faces.push_back(builder.side_of(wall));
       for (const double end : {0, 1}) {
-        if (wall.door == 0 && !wall.curve.is_circle() &&
-            corners.emplace(wall.at(end).x, wall.at(end).y).second)
+        // A stepped ball must also wake where it may just pass the end of a door.
+        if ((wall.door == 0 || world.is_stepped()) && !wall.curve.is_circle() &&
+            corners.emplace(wall.at(end).x, wall.at(end).y, wall.door == 0).second)
           faces.push_back(builder.corner_of(wall, end));
       }
       result.obstacles.resize(faces.size(), wall.obstacle);

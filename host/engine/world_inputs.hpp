@@ -13,7 +13,7 @@ struct WorldFaces {
   std::vector<spheres::Face<double>> faces;
   std::vector<std::vector<spheres::Face<double>>> slopes;  ///< By each parameter of the gradient.
   std::vector<std::size_t> obstacles;
-  Vec2<double> probe;
+  std::array<Vec2<double>, 3> probes;
   bool has_the_box = false;  ///< As it must where doors may be in it.
 };
 

@@ -254,7 +254,8 @@ void lay_out_world(Job& job) {
   job.scales = std::make_shared<WorldScales>(measure_world(job, world, faces, given, settings));
   if (given.empty())
     job.members = options.members.value_or(job.scales->is_drawn ? kDefaultMembers : 1);
-  settings.placement.probe = faces.probe / settings.units.length;
+  std::ranges::transform(faces.probes, settings.placement.probes,
+                         [&](const Vec2<double>& probe) { return probe / settings.units.length; });
   settings.placement.may_overlap = world.may_overlap;
   settings.placement.is_thermal =
       given.empty() && std::ranges::all_of(world.balls, [](const scene::Ball& ball) {

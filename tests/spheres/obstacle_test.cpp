@@ -83,6 +83,49 @@ TEST(AGas, StaysInItsTableAndKeepsItsEnergy) {
   }
 }
 
+TEST(ASteppedDisk, MeetsAWallJustBeforeTheEndOfItsCell) {
+  for (const double dt : {0.1, 1.0, 9.0}) {
+    const std::string world = fmt::format("dt = {}\nbox = [10, 10]\nperiodic = true\n", dt) +
+                              ball({4.03, 0}, {2, 0}, 0.02) + segment({4.9, -1}, {4.9, 1});
+    EXPECT_NEAR(states(spheres("method = 'impulse'\n" + world), "time=18").back().x,
+                states(spheres(world), "time=18").back().x, 1e-11);
+  }
+}
+
+TEST(Places, OnTheTangentsOfACircleAreInTheTable) {
+  const Scene scene =
+      Scene::parse(spheres("box = [10, 10]") + circle({0, 0}, 1.5) + balls("radius = 0.1"));
+  Random random(0);
+  ListedStarts starts;
+  while (starts.rows.size() < 100'000) {
+    const Place place{random.between(-4.8, 4.8), random.between(-4.8, 4.8)};
+    if (length(place) > 1.61) starts.rows.push_back({place.x, place.y, 1, 0});
+  }
+  EXPECT_EQ(
+      run(scene, {.time = 1e-3, .starts = starts, .precision = Precision::kF32}).counts.completed,
+      100'000);
+}
+
+TEST(Places, AreDrawnEvenlyAroundAThinWall) {
+  const Scene scene =
+      Scene::parse(spheres("box = [8, 8]") + segment({0, 1}, {0, 3}) + balls("radius = 1e-3"));
+  const Result result = run(scene, options("members=40000 time=1 observe=density bins=4"));
+  for (const double density : values_of<double>(result.array("density")))
+    EXPECT_NEAR(64 * density, 1, 0.08);
+}
+
+TEST(Doors, TakeASteppedBallNextToTheirCorner) {
+  const std::string pit =
+      "[[obstacle]]\ntype = 'polygon'\nvertices = [[-0.005, 0], [0.2, 0], [0.2, -2], [-0.005, "
+      "-2]]\nsurface = 'door'\n";
+  EXPECT_EQ(states(spheres("method = 'impulse'\ndt = 0.3\nbox = [10, 10]") + pit +
+                       ball({-3, 1.5}, {2, -1}, 0.1),
+                   "steps=7 precision=f32")
+                .back()
+                .door,
+            1);
+}
+
 TEST(Doors, TakeBallsThatFitThem) {
   for (const char* method : {"exact", "impulse"}) {
     const std::string table =

@@ -81,8 +81,8 @@ TEST_P(RandomWorld, Validates) {
       balls(fmt::format("count = {}\nradius = [{}, {}]\nmass = [1, 4]\nspeed = [0, 2]", count,
                         radius / 3, radius));
   if (is_flat && random.coin())
-    text += circle({random.between(-4, 4), 4}, 1.2) + arc({0, -1}, 2, 3.3, 6) +
-            segment({-3, 0}, {-2, 2});
+    text += door({2, 1}, {3, -1}) + circle({random.between(-4, 4), 4}, 1.2) +
+            arc({0, -1}, 2, 3.3, 6) + segment({-3, 0}, {-2, 2});
   const std::string words =
       fmt::format("members=4 time=30 precision={}", GetParam() % 4 == 1 ? "f32" : "f64");
   EXPECT_TRUE(succeeded(validate(Scene::parse(text), options(words)))) << text << words;

@@ -94,40 +94,57 @@ CAROM_APART Event<Scalar> first_face(const W& world, Team /*team*/, const Vec<Sc
   return first;
 }
 
-/// Whether a disk is clear of all walls, and on their free side: the first face on its way to the
-/// probe is one that it would meet from the front.
+/// What a ray from a point meets first.
+struct Sighting {
+  bool is_from_behind = false;
+  bool grazes = false;  ///< An arc, so that rounding may have hidden its other side.
+};
+
+template <class W, class Scalar>
+CAROM_FN Sighting sighting_along(const W& world, const billiard::Ray<Scalar>& ray) {
+  const Scalar blur = sqrt(billiard::skin<Scalar>());
+  Sighting first;
+  Scalar nearest = Event<Scalar>::kNever;
+  for (int i = 0; i < 2 * world.structure.faces; ++i) {
+    Face<Scalar> face = face_at<Scalar>(world, i / 2);
+    const FaceKind kind = kind_of(face);
+    const bool is_back = i % 2 != 0;
+    if (kind == FaceKind::kCorner) continue;
+    if (is_back && kind == FaceKind::kLine) face.axis = -face.axis;
+    if (is_back && kind == FaceKind::kConvex) face.kind = static_cast<int>(FaceKind::kConcave);
+    if (is_back && kind == FaceKind::kConcave) face.kind = static_cast<int>(FaceKind::kConvex);
+    const auto hit = hit_of(ray, Scalar(0), face);
+    // Both sides of a thin wall are met at once, and then its front counts.
+    const Scalar time = is_back ? hit.time + blur * (hit.time + blur) : hit.time;
+    if (!hit.happens || time >= nearest) continue;
+    nearest = time;
+    const Scalar miss = abs(cross(ray.origin - face.center, ray.direction));
+    first = {is_back, kind != FaceKind::kLine && miss > face.size - billiard::skin<Scalar>(64)};
+  }
+  return first;
+}
+
+/// Whether a disk is clear of all walls, and on their free side.
 template <class W, class Scalar>
 CAROM_APART Misfit misfit_among_faces(const W& world, const Vec<Scalar, 2>& center, Scalar radius) {
-  const Vec2<Scalar> origin = in_plane(center);
-  const billiard::Ray<Scalar> ray{
-      origin, normalized(convert<Scalar>(world.settings.placement.probe) - origin)};
-  Scalar front = Event<Scalar>::kNever;
-  Scalar back = front;
   for (int i = 0; i < world.structure.faces; ++i) {
-    Face<Scalar> face = face_at<Scalar>(world, i);
-    const Standing<Scalar> standing = standing_of(center, face);
-    const FaceKind kind = kind_of(face);
+    const Face<Scalar> face = face_at<Scalar>(world, i);
+    const auto [normal, distance, is_beside] = standing_of(center, face);
     // A disk that just fills an arc has no room to move.
-    const Scalar needed =
-        kind == FaceKind::kConcave && abs(face.size - radius) < Scalar(1e-4) * radius ? 2 * radius
-                                                                                      : radius;
-    const Scalar distance = standing.distance;
-    if (face.door == 0 && standing.is_beside && distance < needed && distance > -radius)
+    const bool fills =
+        kind_of(face) == FaceKind::kConcave && abs(face.size - radius) < Scalar(1e-4) * radius;
+    if (face.door == 0 && is_beside && distance > -radius && (distance < radius || fills))
       return {.cause = Misfit::Cause::kFace, .other = i};
-    if (kind == FaceKind::kCorner) continue;
-
-    if (const auto hit = hit_of(ray, Scalar(0), face); hit.happens) front = min(front, hit.time);
-    if (kind == FaceKind::kLine) {
-      face.axis = -face.axis;
-    } else {
-      face.kind =
-          static_cast<int>(kind == FaceKind::kConvex ? FaceKind::kConcave : FaceKind::kConvex);
-    }
-    if (const auto hit = hit_of(ray, Scalar(0), face); hit.happens) back = min(back, hit.time);
   }
-  // Both sides of a thin wall are met at once.
-  const bool is_inside = front <= back + sqrt(billiard::skin<Scalar>()) * back;
-  return {is_inside ? Misfit::Cause::kNone : Misfit::Cause::kOutside};
+  const Vec2<Scalar> origin = in_plane(center);
+  CAROM_ROLLED
+  for (const Vec2<double>& probe : world.settings.placement.probes) {
+    const Sighting first = sighting_along(
+        world, billiard::Ray<Scalar>{origin, normalized(convert<Scalar>(probe) - origin)});
+    if (!first.grazes)
+      return {first.is_from_behind ? Misfit::Cause::kOutside : Misfit::Cause::kNone};
+  }
+  return {};
 }
 
 }  // namespace carom::spheres

@@ -114,6 +114,7 @@ CAROM_APART void forecast(const W& world, int ball) {
   const auto& track = world.tracks[ball];
   const typename W::Point here = track.at(burst.now);
   Next first;
+  Next face;
   if (world.structure.wakes_all && world.balls[ball].door == 0) {
     first = {burst.last_step + 1, Next::kWall};
   } else if (world.balls[ball].door == 0) {
@@ -121,9 +122,11 @@ CAROM_APART void forecast(const W& world, int ball) {
     offer_partners(world, ball, here, first);
     if constexpr (W::kDim == 2) {
       if (world.structure.faces != 0) {
-        const Next face =
-            first_face(world, world.team, here, track.velocity, track.reach, burst.slack);
-        first.offer({time_after(world, face.time), face.code});
+        face = world.team.first_of(
+            first_face(world, world.team, here, track.velocity, track.reach, burst.slack));
+        face.time = time_after(world, face.time);
+        if (world.structure.is_stepped()) face.offer(world.plans[ball].face);
+        first.offer(face);
       }
     }
     first = world.team.first_of(first);
@@ -131,6 +134,7 @@ CAROM_APART void forecast(const W& world, int ball) {
   alone(world.team, [&]() CAROM_LAMBDA {
     auto& plan = world.plans[ball];
     plan.code = first.code;
+    plan.face = face;
     plan.turns_of_partner = world.plans[first.code < Next::kWall ? first.code : 0].turns;
     world.queue.set(ball, first.time);
   });

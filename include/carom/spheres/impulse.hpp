@@ -34,8 +34,10 @@ CAROM_FN auto change_of(const W& world, int index) {
     const Real squared = dot(offset, offset);
     if (value_of(squared) > 2 * value_of(reach * reach) || &other == &ball || other.door != 0)
       continue;
-    // The original's floor, which is a sixth of its diameter, keeps the normal finite.
-    const Real distance = sqrt(max(squared, reach * reach / 36));
+    // The original's floor keeps the normal finite. It shrinks with balls smaller than the
+    // original's.
+    const Real least = min(convert<Real>(0.01 / world.settings.units.length), reach / 6);
+    const Real distance = sqrt(max(squared, least * least));
     const Vector normal = offset / distance;
     const Real parting = dot(normal, ball.velocity - other.velocity);
     if (parting >= Real(0) || distance >= reach) continue;

@@ -38,6 +38,7 @@ CAROM_FN void set_track(const W& world, int index) {
   const auto& ball = world.balls[index];
   const auto& status = *world.status;
   ++world.plans[index].turns;
+  world.plans[index].face = {};
   if (ball.door != 0) return clear_track(world, index);
   const auto position = world.image_of(value_of(ball.position));
   const auto tick = world.structure.is_stepped() ? value_of(status.laws.dt) : 1;
@@ -192,13 +193,21 @@ CAROM_APART void carry(const W& world, int index, const typename W::Vector& dest
   auto& ball = world.balls[index];
   if constexpr (W::kDim == 2) {
     typename W::Vector way = destination - ball.position;
-    for (int bounces = 0; world.structure.faces != 0 && ball.door == 0; ++bounces) {
+    for (int bounces = 0; world.structure.faces != 0 && ball.door == 0;) {
       const typename W::Vector start = world.image_of(ball.position);
       const auto hit = first_face(world, world.solo, value_of(start), value_of(way),
                                   value_of(ball.radius), Scalar(0));
+      // The faces of a periodic box are known for a quarter of a side beyond it.
+      const Scalar sight =
+          world.is_periodic() ? min(world.side(0), world.side(1)) / (4 * length(value_of(way))) : 1;
+      if (sight < min(hit.time, Scalar(1)) && sight > Scalar(1e-6)) {
+        ball.position = fma(Real(sight), way, ball.position);
+        way = Real(1 - sight) * way;
+        continue;
+      }
       if (hit.time > 1 && bounces == 0) break;
       if (hit.time > 1) ball.position = ball.position + way;
-      if (hit.time > 1 || bounces == kMostBounces) return;
+      if (hit.time > 1 || ++bounces > kMostBounces) return;
 
       const Touch<W> rough =
           touch_of_face(world, fma(Real(hit.time), way, start), ball.radius, hit.code);

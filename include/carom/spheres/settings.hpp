@@ -79,7 +79,7 @@ struct Placement {
   u32 order_at = 0;  ///< Among the numbers: the balls, in the order of their drawing.
   bool may_overlap = false;
   bool is_thermal = false;  ///< Whether all balls have a temperature.
-  Vec2<double> probe;       ///< A point of a face, within the box.
+  Vec2<double> probes[3];   ///< Points of a face, near the middle.
   u64 given_at = 0;         ///< Among the numbers: a position and a velocity for every ball of
   bool is_given = false;    ///< every world.
 };

@@ -2,6 +2,7 @@
 
 #include "carom/math/vec.hpp"
 #include "carom/spheres/settings.hpp"
+#include "carom/spheres/team.hpp"
 
 // The parts of a world's memory. Times count from the beginning of the burst.
 
@@ -43,12 +44,13 @@ struct Period {
   Vec<Scalar, kDim> shift;
 };
 
-template <int kDim>
+template <class Scalar, int kDim>
 struct Plan {
   u32 code;              ///< Of the ball's next event.
   u32 turns;             ///< How often its track has changed.
   u32 turns_of_partner;  ///< When the event was forecast.
   Vec<int, kDim> cell;
+  Event<Scalar> face;  ///< The first on its track. A stepped ball's track goes on behind that.
 };
 
 /// What one step of the impulse rule does to a ball.

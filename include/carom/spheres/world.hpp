@@ -102,7 +102,7 @@ struct World {
       arena.take<Scalar>(has_no_cells() ? (structure.balls + 2 * kMostLanes) * kTrackFields : 0);
   Period<Scalar, kDim>* periods = arena.take<Period<Scalar, kDim>>(kAround<kDim>);
   Ball<Real, kDim>* balls = arena.take<Ball<Real, kDim>>(structure.balls);
-  Plan<kDim>* plans = arena.take<Plan<kDim>>(structure.balls);
+  Plan<Scalar, kDim>* plans = arena.take<Plan<Scalar, kDim>>(structure.balls);
   Queue<Scalar> queue{
       arena.take<typename Queue<Scalar>::Entry>(2 * Queue<Scalar>::leaves_for(structure.balls)),
       Queue<Scalar>::leaves_for(structure.balls)};
