@@ -53,7 +53,10 @@ void plan_loss(Job& job) {
   }
   Objective objective = engine::place_objective(job);
   if (job.members > 1 && keeps_records(job)) objective.record = job.model.place_record();
-  if (!job.model.world) return plan_for_a_particle(job, objective);
+  if (!job.model.world) {
+    plan_for_a_particle(job, objective);
+    return;
+  }
   spheres::Settings& world = *job.model.world;
   world.objective = objective;
   world.structure.has_loss = true;

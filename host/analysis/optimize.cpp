@@ -47,8 +47,8 @@ void check_request(const Scene& scene, const Options& options) {
 /// Runs a scene at values of the parameters that are varied.
 class Trials {
  public:
-  Trials(const Scene& scene, const Options& options)
-      : scene_(scene), options_(options), varied_(std::exchange(options_.vary, {})) {
+  Trials(const Scene& scene, Options options)
+      : scene_(scene), options_(std::move(options)), varied_(std::exchange(options_.vary, {})) {
     options_.observe.emplace();
     options_.on_start = {};
     options_.on_progress = {};

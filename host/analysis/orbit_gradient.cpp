@@ -14,9 +14,7 @@ namespace {
 using engine::Job;
 using table::Varied;
 
-Vec2<Varied> with_values(const Vec2<Varied>& vector, double x, double y) {
-  return {with_value(vector.x, x), with_value(vector.y, y)};
-}
+using table::with_values;
 
 /// What orbits depend on, in the scene's units, with the derivatives from one on.
 struct Givens {
@@ -66,9 +64,9 @@ struct Givens {
 class Orbit {
  public:
   Orbit(const Job& job, const Givens& givens, const Start& start) : job_(job), givens_(givens) {
-    const Vec2<Varied> velocity = givens.pace * with_values(givens.velocity, start[2], start[3]);
+    const Vec2<Varied> velocity = givens.pace * with_values(givens.velocity, {start[2], start[3]});
     speed_ = length(velocity);
-    ray_ = {with_values(givens.position, start[0], start[1]), velocity / speed_,
+    ray_ = {with_values(givens.position, {start[0], start[1]}), velocity / speed_,
             givens.omega / speed_};
   }
 
@@ -112,8 +110,8 @@ class Orbit {
 
   void take_values(const billiard::Ray<double>& ray, const engine::Leg& leg) {
     const Start state = job_.to_scene(ray, leg.speed, leg.cell);
-    ray_.origin = with_values(ray_.origin, state[0], state[1]);
-    ray_.direction = with_values(ray_.direction, ray.direction.x, ray.direction.y);
+    ray_.origin = with_values(ray_.origin, {state[0], state[1]});
+    ray_.direction = with_values(ray_.direction, ray.direction);
   }
 
   /// From the obstacle as listed to the image that was hit.

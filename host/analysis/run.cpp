@@ -30,7 +30,10 @@ constexpr auto kObservations = std::to_array<Observation>({
 
 void plan_observers(Job& job) {
   plan_loss(job);
-  if (job.model.world) return plan_world(job);
+  if (job.model.world) {
+    plan_world(job);
+    return;
+  }
   for (const Observer observer :
        {Observer::kSpeeds, Observer::kPairCorrelation, Observer::kColours}) {
     if (job.observes(observer))
@@ -41,7 +44,10 @@ void plan_observers(Job& job) {
 
 void collect_observers(const Job& job, const Tally& tally, Result& result) {
   collect_loss(job, tally, result);
-  if (job.model.world) return collect_world(job, tally, result);
+  if (job.model.world) {
+    collect_world(job, tally, result);
+    return;
+  }
   collect_lifetimes(job, tally, result);
   for (const Observation& observation : kObservations) observation.collect(job, tally, result);
 }

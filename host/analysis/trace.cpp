@@ -72,7 +72,10 @@ void plan_trace(Job& job, const Options& given) {
                           (job.model.world && job.model.world->placement.is_given);
   if (is_counted && job.options.member.value_or(0) >= job.members)
     throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
-  if (job.model.world) return analysis::plan_world_trace(job);
+  if (job.model.world) {
+    analysis::plan_world_trace(job);
+    return;
+  }
   job.options.observe.value().erase(Observer::kEnergy);
   analysis::plan_energy(job);
   if (given.section) {

@@ -51,7 +51,7 @@ Check follows_reference(const Job& job, Backend& subject) {
   Model model = bare_model(job);
   spheres::Settings& world = *model.world;
   const int balls = world.structure.balls;
-  world.max_collisions = std::min<double>(world.max_collisions, balls / 2 + 2);
+  world.max_collisions = std::min(world.max_collisions, std::floor(balls / 2.0) + 2);
   const u64 members = sample_size(job, balls * (balls + 100.0), 3e5);
   const Tally tally = subject.run(model, {0, members});
   const Tally wide = reference::run_worlds(model, members);

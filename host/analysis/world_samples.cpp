@@ -189,7 +189,7 @@ void collect_colours(const Job& job, const Tally& tally, Result& result) {
   for (const double label : shown) sheet.columns.push_back(fmt::format("share_{:.0f}", label));
 
   std::vector<double> shares;
-  for (u32 i = 0; i < static_cast<u32>(watch.samples); ++i) {
+  for (u32 i = 0; std::cmp_less(i, watch.samples); ++i) {
     const Sums sums = Sums::in(tally, watch.history[i]);
     if (sums.terms == 0) break;
     const double balls = static_cast<double>(sums.terms) * world.structure.balls;
@@ -222,7 +222,7 @@ void collect_colours(const Job& job, const Tally& tally, Result& result) {
 void collect_history(const Job& job, const Tally& tally, Result& result) {
   const spheres::Settings& world = *job.model.world;
   Sheet sheet{"energy", {"time", "mean_energy", "error"}, {}, true};
-  for (u32 i = 0; i < static_cast<u32>(world.watch.samples); ++i) {
+  for (u32 i = 0; std::cmp_less(i, world.watch.samples); ++i) {
     const Sums sums = Sums::in(tally, world.watch.history[i]);
     if (sums.terms == 0) break;
     const Measured energy = sums.mean_x() * world.units.energy();

@@ -55,12 +55,12 @@ Result trace_world(const Job& job, const std::function<void(const TraceRow&)>& o
   // How many samples there are is known only at the end.
   Tally tally = replay(0);
   const double end = Kept(model, tally, 0).clock;
-  const int samples = job.options.every && end == end ? samples_before(job, end) : 0;
+  const int samples = job.options.every && !std::isnan(end) ? samples_before(job, end) : 0;
   if (samples != 0) tally = replay(samples);
 
   const int balls = model.world->structure.balls;
   const Kept kept(model, tally, 0);
-  for (int state = std::min(samples, 1); state <= samples && end == end; ++state) {
+  for (int state = std::min(samples, 1); state <= samples && !std::isnan(end); ++state) {
     const double clock = state == samples ? end : state * model.world->watch.interval;
     for (int i = 0; i < balls; ++i)
       on_row(row_of(job, clock, i,

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "host/analysis/axes.hpp"
 #include "host/analysis/statistics.hpp"
 
@@ -99,7 +101,7 @@ void collect_final_states(const Job& job, const Tally& tally, Result& result) {
       const TraceRow row = row_of(job, kept.clock, 0, ball);
       for (const double value : {row.x, row.y, row.z, row.vx, row.vy, row.vz, row.radius, row.mass,
                                  static_cast<double>(row.colour), static_cast<double>(row.door)})
-        values.push_back(kept.clock == kept.clock ? value : not_a_number());
+        values.push_back(std::isnan(kept.clock) ? not_a_number() : value);
     }
   }
   const auto counted = [](const char* name, u64 count) {

@@ -18,7 +18,6 @@ namespace {
 using billiard::StartKind;
 using table::Exact;
 
-constexpr u64 kDefaultMembers = 100'000;
 /// Sums of squared times keep their digits over this range.
 constexpr double kWidestSpeedRatio = 1e9;
 /// In table units. A start in an open table flies in from there, a few units at a time.

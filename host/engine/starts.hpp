@@ -4,6 +4,8 @@
 
 namespace carom::engine {
 
+inline constexpr u64 kDefaultMembers = 100'000;
+
 /// Whether there are as many of these starts as anyone asks for, drawn from a measure.
 bool is_drawn(const Starts& starts);
 

@@ -11,6 +11,7 @@ namespace {
 
 using spheres::FaceKind;
 using table::Varied;
+using table::with_values;
 using Place = Vec2<double>;
 using Face = spheres::Face<Varied>;
 
@@ -122,10 +123,6 @@ class Builder {
   }
 
  private:
-  static Vec2<Varied> with_values(const Vec2<Varied>& point, const Place& values) {
-    return {with_value(point.x, values.x), with_value(point.y, values.y)};
-  }
-
   Varied varied(const scene::Number& number) const {
     return slopes_.dual(number.value, number.source, first_);
   }

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "host/engine/starts.hpp"
 #include "host/engine/world_scales.hpp"
 #include "host/scene/source.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 
 using scene::Number;
 
-constexpr u64 kDefaultMembers = 100'000, kDefaultLength = 1000;
+constexpr u64 kDefaultLength = 1000;
 constexpr double kDefaultWarmUp = 0.25;
 /// Up to here, testing every ball is faster than keeping cells.
 constexpr int kMostBallsWithoutCells = 320;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
+
 #include <cmath>
 
 namespace carom::engine {
@@ -94,7 +94,7 @@ Census census_of(const scene::World& world, std::span<const double> given) {
 double set_region(const Job& job, const scene::World& world, const Census& census,
                   spheres::Placement& region) {
   double extent = 0;
-  for (std::size_t k = 0; k < static_cast<std::size_t>(world.dimensions); ++k) {
+  for (std::size_t k = 0; std::cmp_less(k, world.dimensions); ++k) {
     if (world.has_box()) {
       region.high[k] = world.laws.box[k].value / 2;
       region.low[k] = -region.high[k];
@@ -115,7 +115,8 @@ double set_region(const Job& job, const scene::World& world, const Census& censu
 }
 
 void check_sizes(const scene::World& world, const Census& census, double extent, bool is_single) {
-  const std::string remedy = is_single ? "for f32; use f64" : "for double precision";
+  const std::string remedy =
+      table::remedy(is_single ? billiard::kSkin<float> : billiard::kSkin<double>);
   for (int k = 0; k < world.dimensions && world.has_box(); ++k) {
     const bool is_periodic = world.boundary == spheres::Boundary::kPeriodic;
     if (world.laws.box[k].value > (is_periodic ? 4 : 2) * census.largest) continue;

@@ -138,7 +138,8 @@ void read_balls(const Value& table, const Context& context, World& world) {
   const Recipe recipe = recipe_of(table, context.parameters, world);
   if (const Value* file = table.find("file")) {
     try {
-      return read_file(table, context, recipe, world);
+      read_file(table, context, recipe, world);
+      return;
     } catch (const InputError& error) {
       throw InputError(file->where, error.what());
     }

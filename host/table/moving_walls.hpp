@@ -35,4 +35,8 @@ class MovingWalls {
 
 inline Vec2<double> value_of(const Vec2<Varied>& point) { return {point.x.value, point.y.value}; }
 
+inline Vec2<Varied> with_values(const Vec2<Varied>& point, const Vec2<double>& values) {
+  return {with_value(point.x, values.x), with_value(point.y, values.y)};
+}
+
 }  // namespace carom::table

@@ -39,16 +39,16 @@ u32 team_of(std::span<const Task> tasks) {
 }
 
 std::string world_source(std::span<const Task> tasks) {
-  // Of 128 registers each, so many threads fit a processor.
-  constexpr u32 kResident = 512;
   const spheres::Structure& structure = tasks.front().model->world->structure;
+  // The threads of a processor, with 128 registers each, or 255 for duals.
+  const u32 resident = structure.has_slopes ? 256 : 512;
   const u32 team = team_of(tasks);
   const u32 threads = Launch{.team = team}.block_size();
   const std::string scalar = structure.is_single ? "float" : "double";
   return fmt::format(fmt::runtime(kTemplate),
                      fmt::arg("team", team == 1 ? "spheres::Solo<spheres::OneLane>"
                                                 : fmt::format("gpu::Block<{}>", team)),
-                     fmt::arg("threads", threads), fmt::arg("blocks", kResident / threads),
+                     fmt::arg("threads", threads), fmt::arg("blocks", resident / threads),
                      fmt::arg("name", kKernelName),
                      fmt::arg("real", structure.has_slopes ? "Dual<" + scalar + ">" : scalar),
                      fmt::arg("dimensions", structure.dimensions),

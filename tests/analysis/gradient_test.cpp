@@ -46,9 +46,9 @@ TEST(Gradients, OfWorldsFollowEveryNumberOfTheScene) {
                               balls("position = [0.5, 0, 0.2]\nradius = 0.6\ndensity = 'b'") +
                               objective("x[0]*vy[1] + z[1]^2 + t*f + vx[0]");
     for (const char* box : {"box = ['4*d', 3, 3]", "box = ['4*d', 3, 3]\nperiodic = true"}) {
-      expect_central_differences(spheres(rules + box) + world +
-                                 (is_exact ? "[run]\ntime = '5*c'" : "[run]\nsteps = 400"));
-      expect_central_differences(spheres(rules + box) + world, "collisions=2");
+      const std::string text = spheres(rules + box).append(world);
+      expect_central_differences(text + (is_exact ? "[run]\ntime = '5*c'" : "[run]\nsteps = 400"));
+      expect_central_differences(text, "collisions=2");
     }
   }
 }

@@ -126,8 +126,9 @@ TEST(Colours, PassFromTheFasterBallUnderEveryMethod) {
         ball({0, 0}, {1, 0}, 0.5, "colour = 7") + ball({3, 0}, {-2, 0}, 0.5, "colour = -4");
     const std::string rules = fmt::format("method = '{}'\ndt = 0.01\n", method);
     for (const TraceRow& row : states(spheres(rules) + pair, "time=2")) EXPECT_EQ(row.colour, -4);
-    EXPECT_EQ(states(spheres(rules + "colour_transfer = false") + pair, "time=2").front().colour,
-              7);
+    EXPECT_EQ(
+        states(spheres(rules + "colour_transfer = false").append(pair), "time=2").front().colour,
+        7);
     const Result result =
         run(Scene::parse(spheres(rules) + pair), options("time=2 observe=colours"));
     EXPECT_NEAR(result.estimate("mean_consensus_time").value, 2.0 / 3, 0.01);

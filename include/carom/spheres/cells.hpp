@@ -13,10 +13,11 @@ CAROM_FN void store_track(const W& world, int ball,
   constexpr int kLanes = Lanes<typename W::Team::template Pack<typename W::Scalar>>::kCount;
   world.tracks[ball] = track;
   if (kLanes == 1 || !world.has_no_cells()) return;
-  auto* lane = world.packed_tracks + ball / kLanes * kLanes * W::kTrackFields + ball % kLanes;
+  const int first = ball / kLanes * kLanes * W::kTrackFields + ball % kLanes;
   CAROM_UNROLL
   for (int i = 0; i < W::kTrackFields; ++i)
-    lane[i * kLanes] = reinterpret_cast<const typename W::Scalar*>(&track)[i];
+    world.packed_tracks[first + i * kLanes] =
+        reinterpret_cast<const typename W::Scalar*>(&track)[i];
 }
 
 template <class W>

@@ -77,18 +77,25 @@ CAROM_FN Face<T> face_at(const W& world, int index) {
 }
 
 /// The first face, of those that fall to this thread, that a disk meets at this velocity. It meets
-/// a door when its centre is within `door_reach`.
+/// a door with its centre. Walls and doors count as nearer by `slack`, which `radius` includes.
 template <class W, class Team, class Scalar>
 CAROM_APART Event<Scalar> first_face(const W& world, Team /*team*/, const Vec<Scalar, 2>& center,
-                                     const Vec<Scalar, 2>& velocity, Scalar radius,
-                                     Scalar door_reach) {
+                                     const Vec<Scalar, 2>& velocity, Scalar radius, Scalar slack) {
   Event<Scalar> first;
   const Scalar speed = length(velocity);
   if (speed == 0) return first;
   const billiard::Ray<Scalar> ray{in_plane(center), in_plane(velocity / speed)};
   for (int i = Team::rank(); i < world.structure.faces; i += Team::size()) {
     const Face<Scalar> face = face_at<Scalar>(world, i);
-    const auto hit = hit_of(ray, face.door != 0 ? door_reach : radius, face);
+    const Scalar reach = face.door != 0 ? slack : radius;
+    auto hit = hit_of(ray, reach, face);
+    if (slack > 0 && kind_of(face) == FaceKind::kConcave) {
+      // Within the slack, even a disk that is leaving may soon be back. A graze counts a little
+      // beyond the ends.
+      const Standing<Scalar> standing = standing_of(center, face);
+      const Scalar deepest = standing.is_beside ? -reach : reach - 2 * slack;
+      if (standing.distance < reach && standing.distance > deepest) hit = {true, 0};
+    }
     if (hit.happens) first.offer({hit.time / speed, Event<Scalar>::kFace + static_cast<u32>(i)});
   }
   return first;

@@ -183,45 +183,67 @@ CAROM_FN void pocket(const W& world, int index, int door) {
   --world.status->ledger.in_play;
 }
 
-/// Takes a stepped ball to a place in a straight line or, among faces, as far by exact bounces.
+/// Takes a disk to the face that it meets at a share of its way, and gives what is left of that.
 template <class W>
-CAROM_APART void carry(const W& world, int index, const typename W::Vector& destination) {
+CAROM_FN typename W::Vector bounce_on_the_way(const W& world, int index,
+                                              const typename W::Vector& way,
+                                              const typename W::Next& hit) {
+  using Real = typename W::Real;
+  auto& ball = world.balls[index];
+  const typename W::Vector start = world.image_of(ball.position);
+  const Touch<W> rough =
+      touch_of_face(world, fma(Real(hit.time), way, start), ball.radius, hit.code);
+  const Real share = hit.time + delay_of(rough.gap, -dot(rough.normal, way));
+  const Touch<W> touch = touch_of_face(world, fma(share, way, start), ball.radius, hit.code);
+  ball.position = fma(share, way, ball.position);
+  if (touch.door != 0) {
+    pocket(world, index, touch.door);
+    return {};
+  }
+  ball.position = ball.position + touch.way_out();
+  if (dot(touch.normal, ball.velocity) < Real(0))
+    kick_by_wall(world, index, touch.rebound(ball.velocity, 0));
+  return (1 - share) *
+         (way + touch.rebound(way, 16 * kEpsilon<typename W::Scalar> * length(value_of(way))));
+}
+
+template <class W>
+CAROM_FN void carry_among_faces(const W& world, int index, const typename W::Vector& destination) {
   using Real = typename W::Real;
   using Scalar = typename W::Scalar;
   // A ball that is wedged loses the rest of its step.
   constexpr int kMostBounces = 16;
   auto& ball = world.balls[index];
-  if constexpr (W::kDim == 2) {
-    typename W::Vector way = destination - ball.position;
-    for (int bounces = 0; world.structure.faces != 0 && ball.door == 0;) {
-      const typename W::Vector start = world.image_of(ball.position);
-      const auto hit = first_face(world, world.solo, value_of(start), value_of(way),
-                                  value_of(ball.radius), Scalar(0));
-      // The faces of a periodic box are known for a quarter of a side beyond it.
-      const Scalar sight =
-          world.is_periodic() ? min(world.side(0), world.side(1)) / (4 * length(value_of(way))) : 1;
-      if (sight < min(hit.time, Scalar(1)) && sight > Scalar(1e-6)) {
-        ball.position = fma(Real(sight), way, ball.position);
-        way = Real(1 - sight) * way;
-        continue;
-      }
-      if (hit.time > 1 && bounces == 0) break;
-      if (hit.time > 1) ball.position = ball.position + way;
-      if (hit.time > 1 || ++bounces > kMostBounces) return;
-
-      const Touch<W> rough =
-          touch_of_face(world, fma(Real(hit.time), way, start), ball.radius, hit.code);
-      const Real share = hit.time + delay_of(rough.gap, -dot(rough.normal, way));
-      const Touch<W> touch = touch_of_face(world, fma(share, way, start), ball.radius, hit.code);
-      ball.position = fma(share, way, ball.position);
-      if (touch.door != 0) return pocket(world, index, touch.door);
-      ball.position = ball.position + touch.way_out();
-      way = (1 - share) * (way + touch.rebound(way, 16 * kEpsilon<Scalar> * length(value_of(way))));
-      if (dot(touch.normal, ball.velocity) < Real(0))
-        kick_by_wall(world, index, touch.rebound(ball.velocity, 0));
+  typename W::Vector way = destination - ball.position;
+  for (int bounces = 0; bounces < kMostBounces && ball.door == 0;) {
+    const auto hit = first_face(world, world.solo, world.image_of(value_of(ball.position)),
+                                value_of(way), value_of(ball.radius), Scalar(0));
+    // The faces of a periodic box are known for a quarter of a side beyond it.
+    const Scalar sight =
+        world.is_periodic() ? min(world.side(0), world.side(1)) / (4 * length(value_of(way))) : 1;
+    if (sight < min(hit.time, Scalar(1)) && sight > Scalar(1e-6)) {
+      ball.position = fma(Real(sight), way, ball.position);
+      way = Real(1 - sight) * way;
+    } else if (hit.time <= 1) {
+      way = bounce_on_the_way(world, index, way, hit);
+      ++bounces;
+    } else {
+      ball.position = bounces == 0 ? destination : ball.position + way;
+      return;
     }
   }
-  if (ball.door == 0) ball.position = destination;
+}
+
+/// Takes a stepped ball to a place in a straight line or, among faces, as far by exact bounces.
+template <class W>
+CAROM_APART void carry(const W& world, int index, const typename W::Vector& destination) {
+  if constexpr (W::kDim == 2) {
+    if (world.structure.faces != 0) {
+      carry_among_faces(world, index, destination);
+      return;
+    }
+  }
+  world.balls[index].position = destination;
 }
 
 }  // namespace carom::spheres

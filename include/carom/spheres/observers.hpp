@@ -61,6 +61,17 @@ CAROM_FN void count_distances(const W& world, Sink& sink, int index) {
 }
 
 template <class W, class Sink>
+CAROM_FN void add_to_history(const W& world, Sink& sink) {
+  const auto& ledger = world.status->ledger;
+  // The ledger's energy is a sum of changes, which loses the digits of a gas that has cooled.
+  double energy = 0;
+  for (int i = 0; i < world.structure.balls; ++i)
+    energy += world.balls[i].door == 0 ? energy_of(world.balls[i]) : 0;
+  if (energy < Objective::kLargest)
+    world.settings.watch.history[ledger.samples].add(sink, energy, ledger.colours_left);
+}
+
+template <class W, class Sink>
 CAROM_APART void take_sample(const W& world, Sink& sink, typename W::Scalar time) {
   // All pairs cost much, and change slowly.
   constexpr int kSamplesPerDistances = 5;
@@ -84,14 +95,7 @@ CAROM_APART void take_sample(const W& world, Sink& sink, typename W::Scalar time
   });
   alone(world.team, [&]() CAROM_LAMBDA {
     if (sees_pairs) sink.count(watch.seen_bin + 1, 1);
-    if (watch.history.first_bin != 0) {
-      // The ledger's energy is a sum of changes, which loses the digits of a gas that has cooled.
-      double energy = 0;
-      for (int i = 0; i < world.structure.balls; ++i)
-        energy += world.balls[i].door == 0 ? energy_of(world.balls[i]) : 0;
-      if (energy < Objective::kLargest)
-        watch.history[sample].add(sink, energy, ledger.colours_left);
-    }
+    if (watch.history.first_bin != 0) add_to_history(world, sink);
     ++ledger.samples;
   });
 }

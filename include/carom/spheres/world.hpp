@@ -11,7 +11,7 @@ class Arena {
   static constexpr u64 kAlignment = 32;
 
   /// Without memory, it only counts.
-  CAROM_FN explicit Arena(char* memory) : memory_(memory) {}
+  CAROM_FN explicit Arena(void* memory) : memory_(static_cast<char*>(memory)) {}
 
   template <class T>
   CAROM_FN T* take(int count) {
@@ -39,7 +39,7 @@ struct World {
   static constexpr int kTrackFields = sizeof(Track<Scalar, kDim>) / sizeof(Scalar);
 
   CAROM_FN World(const Structure& its_structure, const Settings& its_settings,
-                 const double* its_numbers, char* memory)
+                 const double* its_numbers, void* memory)
       : structure(its_structure), settings(its_settings), numbers(its_numbers), arena(memory) {}
 
   CAROM_FN double clock() const { return status->epoch + static_cast<double>(status->burst.now); }
@@ -122,7 +122,7 @@ struct World {
 
 /// Calls `use` with the World of a model, in host memory.
 template <class Team, class Use>
-CAROM_FN auto with_world(const Settings& settings, const double* numbers, char* memory, Use use) {
+CAROM_FN auto with_world(const Settings& settings, const double* numbers, void* memory, Use use) {
   const Structure& structure = settings.structure;
   const auto in_reals = [&]<class Real>(Real /*kind*/) CAROM_LAMBDA {
     if (structure.dimensions == 2)
