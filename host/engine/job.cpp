@@ -38,8 +38,8 @@ Options over(Options given, const scene::Description& description) {
     given.observe = scene.observe.value_or(std::set<Observer>{});
     if (scene.section) given.observe->insert(Observer::kSection);
     if (scene.region) given.observe->insert(Observer::kRecurrence);
-    if (asks_collisions && description.world)
-      given.observe->clear();                                       // They all need a run in time.
+    // All observers of worlds need a run in time.
+    if (asks_collisions && description.world) given.observe->clear();
     if (given.collisions) given.observe->erase(Observer::kEnergy);  // It needs a run in time.
   }
   if (given.section) given.observe->insert(Observer::kSection);

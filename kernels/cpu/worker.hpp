@@ -60,7 +60,7 @@ struct HostWorld {
   char* memory;
 };
 
-// A world takes its events one by one, so wider vectors would add nothing.
+// Most of a world's work is scalar, so AVX-512 has no version of its own.
 void work_portable(const HostWorld& world, Worker& worker);
 void work_avx2(const HostWorld& world, Worker& worker);
 
