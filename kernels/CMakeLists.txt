@@ -1,16 +1,18 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(carom_kernels STATIC
-  backend.cpp cpu/cpu_backend.cpp cpu/portable.cpp cpu/portable_flow.cpp cpu/portable_world.cpp
+  backend.cpp cpu/cpu_backend.cpp cpu/portable.cpp cpu/portable_flow.cpp cpu/portable_tree.cpp
+  cpu/portable_world.cpp
   gpu/device_tasks.cpp gpu/flow_source.cpp gpu/gpu_backend.cpp gpu/kernel_cache.cpp gpu/source.cpp
-  gpu/world_source.cpp)
+  gpu/tree_source.cpp gpu/world_source.cpp)
 target_link_libraries(carom_kernels PUBLIC carom_settings)
 # Programs choose between the static and the shared OpenMP runtime when they link.
 target_compile_options(carom_kernels PUBLIC $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(carom_kernels PRIVATE
-    cpu/avx2.cpp cpu/avx2_flow.cpp cpu/avx2_world.cpp cpu/avx512.cpp cpu/avx512_flow.cpp)
+    cpu/avx2.cpp cpu/avx2_flow.cpp cpu/avx2_tree.cpp cpu/avx2_world.cpp
+    cpu/avx512.cpp cpu/avx512_flow.cpp cpu/avx512_tree.cpp)
   set(avx2 -mavx2 -mfma -mbmi -mbmi2)
   set_source_files_properties(cpu/avx2_world.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -22,8 +24,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     # GCC 12 warns about its own AVX-512 intrinsics.
     list(APPEND avx512 -Wno-uninitialized)
   endif()
-  set_source_files_properties(cpu/avx2.cpp cpu/avx2_flow.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
-  set_source_files_properties(cpu/avx512.cpp cpu/avx512_flow.cpp PROPERTIES COMPILE_OPTIONS "${avx512}")
+  set_source_files_properties(cpu/avx2.cpp cpu/avx2_flow.cpp cpu/avx2_tree.cpp
+    PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(cpu/avx512.cpp cpu/avx512_flow.cpp cpu/avx512_tree.cpp
+    PROPERTIES COMPILE_OPTIONS "${avx512}")
 endif()
 
 file(GLOB_RECURSE physics CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/carom/*/*.hpp")

@@ -45,8 +45,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual std::string name() const = 0;
-  /// The models have one precision, and are all billiards, all flows or all worlds of one
-  /// dimension.
+  /// The models have one precision, and are all billiards, all flows, all trees or all worlds of
+  /// one dimension.
   virtual std::vector<Tally> run_all(std::span<const Task> tasks, const Progress& progress) = 0;
 
   Tally run(const Model& model, const MemberRange& members, const Progress& progress = {});

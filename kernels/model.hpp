@@ -18,6 +18,10 @@ namespace spheres {
 struct Settings;
 }
 
+namespace tree {
+struct Settings;
+}
+
 /// A scene and its options, compiled to what a back end runs.
 struct Model {
   billiard::Structure structure;
@@ -27,7 +31,8 @@ struct Model {
   std::vector<billiard::GivenStart> starts;
   std::vector<double> numbers;
   std::optional<flow::Dynamics> dynamics;    ///< It selects the integrator,
-  std::shared_ptr<spheres::Settings> world;  ///< and this worlds of balls, which have no table.
+  std::shared_ptr<spheres::Settings> world;  ///< this worlds of balls, which have no table,
+  std::shared_ptr<tree::Settings> tree;      ///< and this trees, whose table holds their laws.
 
   u32 bins = billiard::kBinsOfEveryRun;  ///< Of all sums and histograms together.
   std::vector<Moments> moments{billiard::lifetimes()};
@@ -81,6 +86,8 @@ struct Model {
     constexpr u64 kBitmapWords = u64{1} << 25;
     return bitmap_per_member ? kBitmapWords / bitmap_words : fixed_sum::kMostTerms;
   }
+
+  bool is_single() const { return std::holds_alternative<std::vector<float>>(table); }
 
   std::span<const std::byte> table_bytes() const {
     return std::visit([](const auto& words) { return std::as_bytes(std::span(words)); }, table);

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "carom/tree/settings.hpp"
+
 namespace carom::analysis {
 namespace {
 
@@ -130,6 +132,14 @@ std::vector<double> recorded(const engine::Job& job, const Tally& tally, int fie
 std::vector<Axis> member_axes(const engine::Job& job) {
   const auto* grid = std::get_if<GridStarts>(&job.options.starts.value());
   if (grid == nullptr) return {scene_axis("member", {-0.5, 1, static_cast<u32>(job.members)})};
+  if (const auto& tree = job.model.tree) {
+    const auto over = [](const char* name, tree::Range range, u32 bins) {
+      return range.varies() ? scene_axis(name, axis_over(range.low, range.high, bins))
+                            : Axis{name, {range.low, range.high}};
+    };
+    return {over("wind_magnitude", tree->magnitude, grid->size.height),
+            over("wavelength", tree->wavelength, grid->size.width)};
+  }
   return map_axes(job, {axis_over(0, job.geometry.drawn.perimeter, grid->size.width),
                         axis_over(-1, 1, grid->size.height)});
 }

@@ -1,7 +1,7 @@
 #include "host/analysis/boxes.hpp"
 
 #include <algorithm>
-#include <bit>
+
 #include <cmath>
 
 #include "host/engine/backends.hpp"
@@ -9,23 +9,9 @@
 namespace carom::analysis {
 namespace {
 
-/// The share of box `index` that lies within `extent`.
-double share_within(double extent, double side, std::size_t index) {
-  return std::clamp(extent / side - static_cast<double>(index), 0.0, 1.0);
-}
-
 /// The middle of the part of a box that lies within `extent`.
 double middle_within(double extent, double side, std::size_t index) {
   return (static_cast<double>(index) + share_within(extent, side, index) / 2) * side;
-}
-
-template <class Visit>
-void for_each_set_bit(std::span<const u32> words, Visit visit) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    for (u32 word = words[i]; word != 0; word &= word - 1) {
-      visit(32 * i + static_cast<std::size_t>(std::countr_zero(word)));
-    }
-  }
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -8,6 +10,24 @@
 // Box counting on the boundary map.
 
 namespace carom::analysis {
+
+inline constexpr double kDefaultBox = 0.01;
+/// A portion is given in boxes of so many sizes, each twice the last.
+inline constexpr int kRungsOfALadder = 5;
+
+/// The share of box `index` that lies within `extent`.
+inline double share_within(double extent, double side, std::size_t index) {
+  return std::clamp(extent / side - static_cast<double>(index), 0.0, 1.0);
+}
+
+template <class Visit>
+void for_each_set_bit(std::span<const u32> words, Visit visit) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    for (u32 word = words[i]; word != 0; word &= word - 1) {
+      visit(32 * i + static_cast<std::size_t>(std::countr_zero(word)));
+    }
+  }
+}
 
 /// Square boxes over arc length (columns) and sin φ (rows). The last column and row may overhang.
 struct BoxGrid {

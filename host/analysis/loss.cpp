@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "carom/spheres/settings.hpp"
+#include "carom/tree/settings.hpp"
 #include "host/analysis/axes.hpp"
 #include "host/analysis/orbit_gradient.hpp"
 #include "host/analysis/statistics.hpp"
@@ -42,6 +43,7 @@ void add_mean(const Sums& sums, Estimate estimate, u64 sound, Result& result) {
 }  // namespace
 
 const Objective& objective_of(const Job& job) {
+  if (job.model.tree) return job.model.tree->objective;
   return job.model.world ? job.model.world->objective : job.model.settings.observers.loss.objective;
 }
 
@@ -53,6 +55,13 @@ void plan_loss(Job& job) {
   }
   Objective objective = engine::place_objective(job);
   if (job.members > 1 && keeps_records(job)) objective.record = job.model.place_record();
+  if (job.model.tree) {
+    tree::Settings& tree = *job.model.tree;
+    tree.objective = objective;
+    tree.has_loss = true;
+    tree.structure.variables = static_cast<int>(objective.variables);
+    return;
+  }
   if (!job.model.world) {
     plan_for_a_particle(job, objective);
     return;

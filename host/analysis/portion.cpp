@@ -6,7 +6,7 @@
 #include "host/analysis/axes.hpp"
 #include "host/analysis/boxes.hpp"
 #include "host/analysis/statistics.hpp"
-#include "host/analysis/studies.hpp"
+#include "host/analysis/trees.hpp"
 #include "host/engine/replay.hpp"
 #include "host/engine/session.hpp"
 
@@ -14,13 +14,11 @@ namespace carom {
 namespace analysis {
 namespace {
 
-constexpr double kDefaultBox = 0.01;
 constexpr double kMostBoxes = 1e8;
 /// Rows and columns are counted in floats.
 constexpr double kMostColumns = 1 << 24;
 constexpr u64 kMostOrbits = 10'000'000;
 
-constexpr int kRungs = 5;
 /// With fewer visits to a box, on average, many boxes have yet to be found.
 constexpr double kEnoughVisits = 20;
 
@@ -100,7 +98,7 @@ void collect_orbit(const Job& job, const Tally& tally, Result& result) {
 
   Sheet ladder{"ladder",
                {"box", "boxes_visited", "boxes", "boundary_map_portion", "phase_space_portion"}};
-  for (std::size_t scale = 1; scale < 1U << kRungs; scale *= 2) {
+  for (std::size_t scale = 1; scale < 1U << kRungsOfALadder; scale *= 2) {
     const BoxGrid rung = grid.scaled(static_cast<double>(scale));
     const Portions at_rung =
         scale == 1 ? portions : FlowWeights(job, rung).portions(coarsen(grid, bits, scale));
@@ -120,6 +118,10 @@ void collect_orbit(const Job& job, const Tally& tally, Result& result) {
 
 /// Each member's bitmap gives way to its two portions.
 void condense_bitmaps(const Job& job, const MemberRange& members, Tally& tally) {
+  if (job.model.tree) {
+    condense_tree_portion(job, members, tally);
+    return;
+  }
   if (!job.model.bitmap_per_member) return;
   const FlowWeights weights(job, grid_of(job));
   const u64 words = job.model.bitmap_words;
@@ -155,9 +157,11 @@ void collect_orbits(const Job& job, const Tally& tally, Result& result) {
 void plan_portion(Job& job) {
   if (job.model.world)
     throw InputError({job.scene.name},
-                     "portion is for single particles, and not for worlds of balls");
+                     "portion is for single particles and trees, and not for worlds of balls");
   const billiard::StartKind starts = job.model.structure.starts;
-  if (job.model.dynamics) {
+  if (job.model.tree) {
+    plan_tree_portion(job);
+  } else if (job.model.dynamics) {
     if (starts == billiard::StartKind::kSingle)
       throw InputError({"--start"},
                        "with forces or implicit walls, portion gives the chaotic fraction of many "
@@ -177,7 +181,9 @@ void plan_portion(Job& job) {
 }
 
 void collect_portion(const Job& job, const Tally& tally, Result& result) {
-  if (job.model.structure.observers.chaos) {
+  if (job.model.tree) {
+    collect_tree_portion(job, tally, result);
+  } else if (job.model.structure.observers.chaos) {
     collect_chaos(job, tally, result);
   } else if (job.model.bitmap_per_member) {
     collect_orbits(job, tally, result);

@@ -30,6 +30,11 @@ constexpr auto kObservations = std::to_array<Observation>({
 
 void plan_observers(Job& job) {
   plan_loss(job);
+  if (job.model.tree) {
+    plan_tree(job);
+    return;
+  }
+  if (job.observes(Observer::kPeriod)) throw InputError({"--observe"}, "period is for trees");
   if (job.model.world) {
     plan_world(job);
     return;
@@ -46,6 +51,10 @@ void collect_observers(const Job& job, const Tally& tally, Result& result) {
   collect_loss(job, tally, result);
   if (job.model.world) {
     collect_world(job, tally, result);
+    return;
+  }
+  if (job.model.tree) {
+    collect_tree(job, tally, result);
     return;
   }
   collect_lifetimes(job, tally, result);

@@ -49,6 +49,10 @@ void collect_loss(const Job& job, const Tally& tally, Result& result);
 void plan_world(Job& job);
 void collect_world(const Job& job, const Tally& tally, Result& result);
 
+/// The same for trees.
+void plan_tree(Job& job);
+void collect_tree(const Job& job, const Tally& tally, Result& result);
+
 /// All of the above, as `run` has them.
 void plan_observers(Job& job);
 void collect_observers(const Job& job, const Tally& tally, Result& result);

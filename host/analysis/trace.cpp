@@ -5,6 +5,7 @@
 #include "carom/flow/observers.hpp"
 #include "host/analysis/gates.hpp"
 #include "host/analysis/studies.hpp"
+#include "host/analysis/trees.hpp"
 #include "host/analysis/worlds.hpp"
 #include "host/engine/flow_replay.hpp"
 #include "host/engine/replay.hpp"
@@ -74,6 +75,10 @@ void plan_trace(Job& job, const Options& given) {
     throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
   if (job.model.world) {
     analysis::plan_world_trace(job);
+    return;
+  }
+  if (job.model.tree) {
+    analysis::plan_tree_trace(job);
     return;
   }
   job.options.observe.value().erase(Observer::kEnergy);
@@ -162,6 +167,7 @@ Result trace(const Scene& scene, const Options& options, const OnRow& on_row) {
   const Job& job = session.points().first();
   session.announce("cpu (one member)");
   if (job.model.world) return session.finish({analysis::trace_world(job, on_row)});
+  if (job.model.tree) return session.finish({analysis::trace_tree(job, on_row)});
   const Tally tally =
       (job.model.dynamics ? trace_flow : trace_billiard)(job, options.section.has_value(), on_row);
   Result result = engine::result_of(job, tally.counts());

@@ -8,6 +8,7 @@
 #include "host/analysis/orbit_checks.hpp"
 #include "host/analysis/statistics.hpp"
 #include "host/analysis/studies.hpp"
+#include "host/analysis/trees.hpp"
 #include "host/analysis/worlds.hpp"
 #include "host/engine/results.hpp"
 #include "host/engine/session.hpp"
@@ -95,6 +96,12 @@ std::vector<Check> check_billiard(const engine::Job& job, Backend& subject) {
   return checks;
 }
 
+std::vector<Check> check_system(const engine::Job& job, Backend& subject, u64 digest) {
+  if (job.model.dynamics) return check_flow(job, digest);
+  if (job.model.tree) return check_tree(job, subject);
+  return (job.model.world ? check_world : check_billiard)(job, subject);
+}
+
 /// The back end that was asked for comes first. Under `auto` that is the GPU, however small the
 /// run.
 std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
@@ -137,9 +144,7 @@ Result validate(engine::Session& session, const engine::Job& job,
                       fmt::format("digest {:016x}", other.counts().digest)});
   }
 
-  const std::vector<Check> more =
-      job.model.dynamics ? check_flow(job, counts.digest)
-                         : (job.model.world ? check_world : check_billiard)(job, subject);
+  const std::vector<Check> more = check_system(job, subject, counts.digest);
   checks.insert(checks.end(), more.begin(), more.end());
 
   collect_observers(job, tally, result);
@@ -153,7 +158,7 @@ Result validate(engine::Session& session, const engine::Job& job,
 Result validate(const Scene& scene, const Options& options) {
   engine::Session session("validate", scene, options, [&](engine::Job& job) {
     if (!options.members && engine::is_drawn(job.options.starts.value()))
-      job.members = std::min(job.members, job.model.dynamics || job.model.world
+      job.members = std::min(job.members, job.model.dynamics || job.model.world || job.model.tree
                                               ? analysis::kDefaultCostlyMembers
                                               : analysis::kDefaultMembers);
     analysis::plan_observers(job);

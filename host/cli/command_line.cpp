@@ -24,16 +24,18 @@ std::vector<std::string_view> ensemble_options_and(std::vector<std::string_view>
 std::vector<Command> commands() {
   return {
       {"run", "SCENE", "Advance an ensemble and print its statistics",
-       ensemble_options_and({"observe", "bins", "section", "region", "sweep", "gradient"}),
+       ensemble_options_and(
+           {"observe", "bins", "section", "region", "nodes", "window", "sweep", "gradient"}),
        run_command},
       {"trace", "SCENE", "Print one member's history as CSV",
-       ensemble_options_and({"member", "every", "observe", "bins", "section", "region"}),
+       ensemble_options_and({"member", "every", "observe", "bins", "section", "region", "nodes"}),
        trace_command},
       {"portion", "SCENE",
        "Measure the share of phase space that is chaotic, or that an orbit visits",
-       ensemble_options_and({"box", "sweep"}), portion_command},
+       ensemble_options_and({"box", "nodes", "window", "sweep"}), portion_command},
       {"validate", "SCENE", "Check the back ends against the reference and closed forms",
-       ensemble_options_and({"observe", "bins", "section", "region", "sweep", "gradient"}),
+       ensemble_options_and(
+           {"observe", "bins", "section", "region", "nodes", "window", "sweep", "gradient"}),
        validate_command},
       {"optimize", "SCENE", "Minimise the scene's loss",
        ensemble_options_and({"vary", "method", "evaluations", "iterations", "rate"}),
@@ -50,7 +52,7 @@ std::vector<Command> commands() {
 
 std::string usage() {
   std::string text =
-      "carom simulates ensembles of billiard particles and of worlds of balls, on GPUs and "
+      "carom simulates ensembles of billiard particles, worlds of balls and trees, on GPUs and "
       "CPUs.\n\n";
   for (const Command& command : commands()) {
     text += fmt::format("  carom {:<16}{}\n", fmt::format("{} {}", command.name, command.operand),

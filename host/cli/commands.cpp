@@ -64,7 +64,7 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
   Options options = arguments.options;
   options.on_start = [&](const Provenance& run) {
     if (arguments.out) folder.emplace(*arguments.out, run);
-    progress.emplace();
+    progress.emplace(run.is_tree ? "steps" : "collisions");
   };
   if (isatty(STDERR_FILENO) != 0) {
     options.on_progress = [&](double share, std::uint64_t collisions) {

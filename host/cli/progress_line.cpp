@@ -17,10 +17,10 @@ std::string describe_time(double seconds) {
 
 }  // namespace
 
-std::string describe_progress(double share, std::uint64_t collisions, double seconds) {
+std::string describe_progress(double share, std::uint64_t events, double seconds,
+                              std::string_view unit) {
   return fmt::format(
-      "{:5.1f}%  {:.3g} collisions a second{}", 100 * share,
-      static_cast<double>(collisions) / seconds,
+      "{:5.1f}%  {:.3g} {} a second{}", 100 * share, static_cast<double>(events) / seconds, unit,
       share > 0 ? ", " + describe_time(seconds * (1 - share) / share) + " left" : "");
 }
 
@@ -28,9 +28,9 @@ ProgressLine::~ProgressLine() {
   if (shown_) std::fputs(kEraseLine, stderr);
 }
 
-void ProgressLine::show(double share, std::uint64_t collisions) {
+void ProgressLine::show(double share, std::uint64_t events) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
-  fmt::print(stderr, "{}{}", kEraseLine, describe_progress(share, collisions, elapsed.count()));
+  fmt::print(stderr, "{}{}", kEraseLine, describe_progress(share, events, elapsed.count(), unit_));
   shown_ = true;
 }
 

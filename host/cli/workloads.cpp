@@ -95,13 +95,35 @@ void add_worlds(std::vector<Workload>& all) {
       {{"collisions", "3e5"}});
 }
 
+void add_trees(std::vector<Workload>& all) {
+  const auto add = [&](const char* name, const char* keys, const char* observers,
+                       const char* steps = "2000") {
+    all.push_back(
+        {.name = fmt::format("{} steps", name),
+         .options = {{"observe", observers}, {"steps", steps}},
+         .text = [keys] { return fmt::format("[tree]\nwavelength = [100, 800]\n{}", keys); },
+         .work = Work::kSteps,
+         .least_members = 32});
+  };
+  add("tree", "", "period");
+  add("tree lyapunov", "", "period,lyapunov");
+  add("tree portraits", "", "phase-space");
+  add("tree of 10 levels", "levels = 10", "period", "200");
+  all.push_back(
+      {.name = "tree 1000 points steps",
+       .scene = "tree",
+       .options = {{"observe", "period"}, {"steps", "1e4"}, {"sweep", "wavelength=100:800:1000"}},
+       .work = Work::kSteps,
+       .least_members = 1});
+}
+
 }  // namespace
 
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
   for (const BuiltinScene& scene : builtin_scenes()) {
     const scene::Description description = scene::describe(Scene::load(std::string(scene.name)));
-    if (description.world) continue;
+    if (description.world || description.tree) continue;
     const bool is_flow = description.is_flow();
     all.push_back({.name = fmt::format("{}{}", scene.name, is_flow ? " orbits" : ""),
                    .scene = std::string(scene.name),
@@ -142,6 +164,7 @@ std::vector<Workload> workloads() {
             }},
        {.name = "1e5 disks", .text = [] { return disks_in_a_box(316); }}});
   add_worlds(all);
+  add_trees(all);
   return all;
 }
 

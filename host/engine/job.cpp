@@ -6,6 +6,7 @@
 
 #include "host/engine/flow_job.hpp"
 #include "host/engine/starts.hpp"
+#include "host/engine/tree_job.hpp"
 #include "host/engine/world_job.hpp"
 
 namespace carom::engine {
@@ -35,7 +36,8 @@ Options over(Options given, const scene::Description& description) {
   fill(given.seed, scene.seed);
   fill(given.precision, scene.precision);
   if (!given.observe) {
-    given.observe = scene.observe.value_or(std::set<Observer>{});
+    given.observe = scene.observe.value_or(description.tree ? std::set{Observer::kPeriod}
+                                                            : std::set<Observer>{});
     if (scene.section) given.observe->insert(Observer::kSection);
     if (scene.region) given.observe->insert(Observer::kRecurrence);
     // All observers of worlds need a run in time.
@@ -48,13 +50,16 @@ Options over(Options given, const scene::Description& description) {
   fill(given.section, scene.section);
   fill(given.region, scene.region);
   fill(given.bins, scene.bins);
+  fill(given.nodes, scene.nodes);
+  fill(given.window, scene.window);
   fill(given.tolerance, scene.tolerance);
   fill(given.box, scene.box);
   fill(given.every, scene.every);
   fill(given.device, scene.device);
   fill(given.threads, scene.threads);
 
-  if (!given.time && !description.world) fill(given.collisions, kDefaultCollisions);
+  if (!given.time && !description.world && !description.tree)
+    fill(given.collisions, kDefaultCollisions);
   fill(given.seed, 0);
   fill(given.precision, Precision::kF64);
   return given;
@@ -138,11 +143,18 @@ Job::Job(const Scene& source, const Options& asked)
                           : billiard::kSkin<double>) {
   has_default_starts = !options.starts;
   has_default_length = !asked.collisions && !asked.time && !asked.steps;
+  if (scene.tree) {
+    lay_out_tree(*this);
+    return;
+  }
+  if (options.nodes || options.window)
+    throw InputError({options.nodes ? "--nodes" : "--window"}, "is for trees");
   if (scene.world) {
     lay_out_world(*this);
     return;
   }
-  if (options.steps) throw InputError({"--steps"}, "is for worlds of balls with a stepped method");
+  if (options.steps)
+    throw InputError({"--steps"}, "is for trees, and worlds of balls with a stepped method");
   if (!geometry.faces.empty()) compile(table::Search::kFastest);
   if (scene.is_flow()) {
     lay_out_flow(*this);
@@ -200,6 +212,7 @@ Start Job::to_scene(const billiard::Ray<double>& ray, double relative_speed,
 bool Job::observes(Observer observer) const { return options.observe.value().contains(observer); }
 
 bool Job::has_counted_starts() const {
+  if (model.tree) return model.tree->grid_columns != 0;
   return model.structure.starts == billiard::StartKind::kGrid ||
          model.structure.starts == billiard::StartKind::kListed;
 }
@@ -220,6 +233,7 @@ double Job::collisions_to_escape() const {
 }
 
 double Job::expected_collisions() const {
+  if (model.tree) return model.tree->steps;
   if (model.world) return expected_collisions_of_world(*this);
   return std::min({model.settings.max_collisions,
                    model.settings.max_time * (fastest_speed / slowest_speed) / free_path(),
@@ -227,6 +241,8 @@ double Job::expected_collisions() const {
 }
 
 double Job::tests_per_collision() const {
+  if (model.tree)
+    return model.tree->structure.nodes * (model.tree->structure.has_tangent != 0 ? 10 : 6);
   if (model.world) return 1000 + 20.0 * model.world->structure.faces;
   if (model.dynamics) {
     const series::Listing& listing = model.dynamics->listing;

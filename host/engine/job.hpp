@@ -65,7 +65,7 @@ struct Job {
   bool has_counted_starts() const;
   /// About how many collisions a member would take without a limit: infinite with no way out.
   double collisions_to_escape() const;
-  /// About how many collisions a member takes.
+  /// About how many collisions a member takes, or a tree's steps.
   double expected_collisions() const;
   /// About how many tests of a line or circle a collision costs.
   double tests_per_collision() const;

@@ -8,6 +8,7 @@
 #include "host/io/text.hpp"
 #include "host/scene/slopes.hpp"
 #include "host/scene/source.hpp"
+#include "host/scene/tree.hpp"
 #include "host/scene/world.hpp"
 
 namespace carom::engine {
@@ -40,16 +41,19 @@ std::optional<Objective::Variable> variable_named(std::string_view name,
   const Quantity quantity = known->meaning;
   const bool is_absent = ((quantity == Quantity::kZ || quantity == Quantity::kVz) &&
                           (!scene.world || scene.world->dimensions == 2)) ||
-                         (quantity == Quantity::kColour && !scene.world);
-  const bool needs_index = scene.world && quantity != Quantity::kTime;
+                         (quantity == Quantity::kColour && !scene.world) ||
+                         (quantity == Quantity::kDoor && scene.tree);
+  const bool needs_index = (scene.world || scene.tree) && quantity != Quantity::kTime;
   if (scene.parameters.contains(std::string(name))) {
     if (is_absent || needs_index) return std::nullopt;
     refuse("that is both a parameter and a part of the final state; rename the parameter");
   }
   if (is_absent) refuse("the scene has no such quantity");
-  if (needs_index && !has_index) refuse(fmt::format("must say of which ball, as in {}[0]", name));
+  if (needs_index && !has_index)
+    refuse(fmt::format("must say of which {}, as in {}[0]", scene.tree ? "node" : "ball", name));
 
-  const auto bodies = static_cast<double>(scene.world ? scene.world->balls.size() : 1);
+  double bodies = scene.tree ? scene.tree->nodes() : 1;
+  if (scene.world) bodies = static_cast<double>(scene.world->balls.size());
   double body = 0;
   if (has_index) {
     const scene::Value index{scene.loss->key, scene.loss->where,
@@ -121,7 +125,7 @@ Objective place_objective(Job& job) try {
       names.push_back(std::move(name));
     }
   }
-  if (!job.scene.world && variables.size() > kQuantities)
+  if (!job.scene.world && !job.scene.tree && variables.size() > kQuantities)
     loss.fail("spells the same quantities in too many ways");
 
   Model& model = job.model;

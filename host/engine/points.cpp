@@ -34,6 +34,7 @@ std::size_t inputs_of(const Job& job) {
       hash_of(std::as_bytes(std::span(model.numbers))), region.low.x, region.low.y, region.high.x,
       region.high.y);
   for (const auto& [name, value] : job.scene.parameters) text += fmt::format(" {}={}", name, value);
+  if (options.nodes) text += fmt::format(" nodes {}", fmt::join(*options.nodes, ","));
   if (options.tolerance) text += fmt::format(" {}", *options.tolerance);
   if (options.steps) text += fmt::format(" steps {}", *options.steps);
   for (const std::string& name : options.gradient) text += " by " + name;

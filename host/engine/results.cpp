@@ -12,9 +12,10 @@ constexpr std::size_t kMostPointsWarnedOf = 3;
 
 void add(MemberCounts& sum, const MemberCounts& more) {
   using Counts = MemberCounts;
-  for (const auto field : {&Counts::members, &Counts::collisions, &Counts::completed,
-                           &Counts::escaped, &Counts::capped, &Counts::pinned, &Counts::lost,
-                           &Counts::frozen, &Counts::corners, &Counts::settled, &Counts::singular})
+  for (const auto field :
+       {&Counts::members, &Counts::collisions, &Counts::completed, &Counts::escaped,
+        &Counts::capped, &Counts::pinned, &Counts::lost, &Counts::frozen, &Counts::corners,
+        &Counts::settled, &Counts::singular, &Counts::steps})
     sum.*field += more.*field;
 }
 
@@ -63,6 +64,16 @@ Result result_of(const Job& job, const Counts& counts) {
         fmt::format("{} members were lost or froze, and are left out of the estimates; this is a "
                     "fault in carom",
                     failed));
+  }
+  if (job.model.tree) {
+    result.counts.steps = std::exchange(result.counts.collisions, 0);
+    if (counts[Fate::kSingular] != 0) {
+      result.warnings.push_back(fmt::format(
+          "{} of the trees blew up, as a unit step is unstable for their stiffness, bending and "
+          "damping; they count as singular, and are left out of all results",
+          counts[Fate::kSingular]));
+    }
+    return result;
   }
   if (job.model.world) {
     result.provenance.balls = static_cast<u64>(job.model.world->structure.balls);

@@ -32,6 +32,7 @@ Session::Session(std::string command, const Scene& scene, const Options& options
                  .parameters = job.scene.parameters,
                  .doors = job.scene.doors,
                  .inputs = fmt::format("{:016x}", std::hash<std::string>{}(inputs))};
+  provenance_.is_tree = job.model.tree != nullptr;
   if (job.model.world) {
     provenance_.dimensions = job.model.world->structure.dimensions;
     provenance_.balls = static_cast<u64>(job.model.world->structure.balls);

@@ -10,6 +10,7 @@
 #include "host/engine/world_job.hpp"
 #include "host/io/columns.hpp"
 #include "host/io/suggest.hpp"
+#include "host/scene/tree.hpp"
 #include "host/table/atlas.hpp"
 
 namespace carom::engine {
@@ -216,6 +217,8 @@ void set_starts(Job& job) {
 }
 
 std::string describe_starts(const Job& job) {
+  if (job.model.tree && is_drawn(job.options.starts.value()))
+    return job.scene.tree->has_many_winds() ? "at rest, in winds that are drawn" : "at rest";
   if (job.model.world && is_drawn(job.options.starts.value()))
     return job.scales->is_drawn ? "drawn as the scene says" : "as the scene lists them";
   return std::visit(

@@ -1,2 +1,2 @@
-add_library(carom_reference STATIC flow_reference.cpp reference.cpp world_reference.cpp)
+add_library(carom_reference STATIC flow_reference.cpp reference.cpp tree_reference.cpp world_reference.cpp)
 target_link_libraries(carom_reference PUBLIC carom_kernels carom_table)

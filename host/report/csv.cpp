@@ -12,8 +12,7 @@
 namespace carom::report {
 namespace {
 
-void write_row(std::ostream& out, std::span<const double> numbers) {
-  fmt::memory_buffer row;
+void append(fmt::memory_buffer& row, std::span<const double> numbers) {
   for (const double number : numbers) {
     std::array<char, 32> digits{};
     char* end =
@@ -21,6 +20,12 @@ void write_row(std::ostream& out, std::span<const double> numbers) {
     row.append(digits.data(), end);
     row.push_back(',');
   }
+}
+
+/// `row` has the cells before the numbers.
+void write_row(std::ostream& out, std::span<const double> numbers,
+               fmt::memory_buffer row = fmt::memory_buffer()) {
+  append(row, numbers);
   row[row.size() - 1] = '\n';
   out.write(row.data(), static_cast<std::streamsize>(row.size()));
 }
@@ -43,7 +48,9 @@ void write_csv(std::ostream& out, const Sheet& sheet) {
 }
 
 void write_trace_header(std::ostream& out, const Provenance& run) {
-  if (run.balls == 0) {
+  if (run.is_tree) {
+    out << "t,body,x,y,vx,vy\n";
+  } else if (run.balls == 0) {
     out << "t,x,y,vx,vy,obstacle,arc_length,sin_phi\n";
   } else {
     out << (run.dimensions == 2 ? "t,body,x,y,vx,vy" : "t,body,x,y,z,vx,vy,vz")
@@ -55,7 +62,12 @@ void write_trace_row(std::ostream& out, const Provenance& run, const TraceRow& r
   const auto [obstacle, body, colour, door] =
       std::array{static_cast<double>(row.obstacle), static_cast<double>(row.body),
                  static_cast<double>(row.colour), static_cast<double>(row.door)};
-  if (run.balls == 0) {
+  if (run.is_tree) {
+    fmt::memory_buffer first;
+    append(first, std::array{row.t});
+    fmt::format_to(std::back_inserter(first), "{},", row.node);
+    write_row(out, std::array{row.x, row.y, row.vx, row.vy}, std::move(first));
+  } else if (run.balls == 0) {
     write_row(out, std::array{row.t, row.x, row.y, row.vx, row.vy, obstacle, row.arc_length,
                               row.sin_phi});
   } else if (run.dimensions == 2) {

@@ -91,6 +91,7 @@ Json json_of(const Provenance& from) {
 /// Adds what a point of a sweep has, too.
 void add_findings(Json& json, const Result& result, const std::string& folder) {
   json["counts"] = json_of(result.counts);
+  if (result.counts.steps != 0) json["counts"]["steps"] = result.counts.steps;
   json["results"] = Json::object();
   for (const Estimate& estimate : result.estimates) add_estimate(json["results"], estimate);
   for (const Array& array : result.arrays) json["arrays"][array.name] = json_of(array, folder);
@@ -103,6 +104,20 @@ void add_findings(Json& json, const Result& result, const std::string& folder) {
   json["digest"] = result.digest;
 }
 
+Json json_of_point(const Result& result, std::size_t index) {
+  const Provenance& own = result.provenance;
+  Json point{{"parameters", own.parameters}};
+  point["length"] = {{"collisions", or_null(own.collisions)},
+                     {"time", or_null(own.time)},
+                     {"steps", or_null(own.steps)}};
+  add_findings(point, result, folder_of_point(index));
+  return point;
+}
+
+std::string dumped(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace
 
 std::string as_json(const Result& result) {
@@ -110,25 +125,30 @@ std::string as_json(const Result& result) {
   add_findings(json, result, "");
   for (const std::string& name : result.provenance.varied)
     json["parameters"][name] = result.provenance.parameters.at(name);
-  for (std::size_t i = 0; i < result.sweep.size(); ++i) {
-    Json& point = json["sweep"].emplace_back();
-    const Provenance& own = result.sweep[i].provenance;
-    point["parameters"] = own.parameters;
-    point["length"] = {{"collisions", or_null(own.collisions)},
-                       {"time", or_null(own.time)},
-                       {"steps", or_null(own.steps)}};
-    add_findings(point, result.sweep[i], folder_of_point(i));
-  }
+
   json["timing"] = {
       {"seconds", result.seconds},
       {"collisions_per_second", static_cast<double>(result.counts.collisions) / result.seconds}};
+  if (result.counts.steps != 0)
+    json["timing"]["steps_per_second"] = static_cast<double>(result.counts.steps) / result.seconds;
   json["provenance"] = json_of(result.provenance);
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  std::string text = dumped(json, 2);
+  if (result.sweep.empty()) return text + "\n";
+
+  // A line for each point, as a million of them would not fit into memory as one tree.
+  text.resize(text.rfind('\n'));
+  text += ",\n  \"sweep\": [";
+  for (std::size_t i = 0; i < result.sweep.size(); ++i)
+    text.append(i == 0 ? "\n    " : ",\n    ").append(dumped(json_of_point(result.sweep[i], i)));
+  return std::move(text) + "\n  ]\n}\n";
 }
 
 std::optional<std::string> inputs_of_summary(const std::string& json) {
   try {
-    return Json::parse(json).at("provenance").at("inputs").get<std::string>();
+    const auto skip_sweep = [](int depth, Json::parse_event_t event, const Json& key) {
+      return depth != 1 || event != Json::parse_event_t::key || key != "sweep";
+    };
+    return Json::parse(json, skip_sweep).at("provenance").at("inputs").get<std::string>();
   } catch (const Json::exception&) {
     return std::nullopt;
   }

@@ -35,7 +35,7 @@ std::string value_of(const Estimate& estimate) {
   return fmt::format("{:#.{}g} ± {:.2g}", estimate.value, std::min(digits, 17), error);
 }
 
-void add_counts(std::string& text, const MemberCounts& counts) {
+void add_counts(std::string& text, const MemberCounts& counts, bool is_tree) {
   std::string fates = fmt::format("{} lost", counts.lost);
   for (const auto& [name, count] : {std::pair{"frozen", counts.frozen},
                                     {"escaped", counts.escaped},
@@ -46,7 +46,11 @@ void add_counts(std::string& text, const MemberCounts& counts) {
     if (count != 0) fates += fmt::format(", {} {}", count, name);
   }
   line(text, "{:<12}{} ({})", "members", counts.members, fates);
-  line(text, "{:<12}{} ({} in corners)", "collisions", counts.collisions, counts.corners);
+  if (is_tree) {
+    line(text, "{:<12}{}", "steps", counts.steps);
+  } else {
+    line(text, "{:<12}{} ({} in corners)", "collisions", counts.collisions, counts.corners);
+  }
 }
 
 /// Of a curve, about so many rows are shown.
@@ -141,7 +145,7 @@ std::string as_text(const Result& result, std::size_t most_rows) {
     line(text, "{:<12}{} (numbered from 1)", "doors", fmt::join(from.doors, ", "));
   if (from.balls != 0)
     line(text, "{:<12}{} in each world, in {} dimensions", "balls", from.balls, from.dimensions);
-  add_counts(text, result.counts);
+  add_counts(text, result.counts, from.is_tree);
   for (const std::string& name : from.varied)
     line(text, "{:<12}{}={}", name == from.varied.front() ? "found" : "", name,
          from.parameters.at(name));
@@ -161,8 +165,9 @@ std::string as_text(const Result& result, std::size_t most_rows) {
   text += '\n';
   line(text, "{:<12}{}", "digest", result.digest);
   line(text, "{:<12}{}, {}, seed {}", "device", from.device, from.precision, from.seed);
-  line(text, "{:<12}{:.3g} s, {:.3g} collisions a second", "time", result.seconds,
-       static_cast<double>(result.counts.collisions) / result.seconds);
+  line(text, "{:<12}{:.3g} s, {:.3g} {} a second", "time", result.seconds,
+       static_cast<double>(result.counts.collisions + result.counts.steps) / result.seconds,
+       from.is_tree ? "steps" : "collisions");
   return text;
 }
 

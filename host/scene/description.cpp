@@ -10,6 +10,7 @@
 #include "host/scene/run_table.hpp"
 #include "host/scene/source.hpp"
 #include "host/scene/surfaces.hpp"
+#include "host/scene/tree.hpp"
 #include "host/scene/world.hpp"
 
 namespace carom::scene {
@@ -101,9 +102,9 @@ bool Description::is_flow() const {
 Description describe(const Scene& scene) {
   const Document& document = *scene.document_;
   const Value& root = document.root;
-  static const std::vector<std::string> keys{"parameters", "ranges", "table",   "particle",
-                                             "obstacle",   "door",   "spheres", "ball",
-                                             "objective",  "run"};
+  static const std::vector<std::string> keys{"parameters", "ranges",    "table",   "particle",
+                                             "obstacle",   "door",      "spheres", "ball",
+                                             "tree",       "objective", "run"};
   root.allow_only(keys);
 
   Value::List definitions = document.parameters();
@@ -122,6 +123,7 @@ Description describe(const Scene& scene) {
 
   Description description{
       .name = document.name, .parameters = context.parameters.by_name(), .source = source};
+  if (root.find("tree") != nullptr) read_tree(root, context.parameters, description);
   read_obstacles(root, context, description);
   if (const Value* doors = root.find("door"))
     read_openings(*doors, context.parameters, description);
@@ -132,8 +134,9 @@ Description describe(const Scene& scene) {
     read_particle(*particle, context.parameters, description);
   check_splitters(description);
   if (description.obstacles.empty() && !description.acceleration && !description.potential &&
-      !description.world)
-    throw InputError(root.where, "a scene needs at least one [[obstacle]] or [[ball]], or a force");
+      !description.world && !description.tree)
+    throw InputError(root.where,
+                     "a scene needs at least one [[obstacle]] or [[ball]], a force or a [tree]");
   if (description.bounds && !description.is_flow())
     throw InputError(description.bounds->where,
                      "'bounds' is for scenes with forces or implicit walls");

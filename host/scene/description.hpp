@@ -19,6 +19,7 @@
 namespace carom::scene {
 
 struct Source;
+struct Tree;
 struct Value;
 struct World;
 
@@ -142,7 +143,8 @@ struct Description {
   std::optional<double> restitution;     ///< Of walls that have none of their own.
   std::optional<Located<Basis>> bounds;  ///< Its lower left corner, and its upper right.
 
-  std::shared_ptr<const World> world;  ///< Balls, in place of a particle.
+  std::shared_ptr<const World> world;  ///< Balls in place of a particle,
+  std::shared_ptr<const Tree> tree;    ///< or else a tree.
   const Value* loss = nullptr;
 
   Options defaults;  ///< The [run] table.

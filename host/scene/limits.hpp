@@ -15,6 +15,9 @@ inline constexpr std::size_t kMaxDoors = 1'000;
 /// It bounds the depth to which parameters can depend on one another.
 inline constexpr std::size_t kMaxParameters = 1'000;
 
+/// A pack of trees then takes 170 MB.
+inline constexpr int kMaxNodes = 1 << 17;
+
 // A product of three numbers within these magnitudes neither overflows nor underflows.
 inline constexpr double kMinMagnitude = 1e-100;
 inline constexpr double kMaxMagnitude = 1e100;

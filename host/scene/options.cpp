@@ -43,6 +43,7 @@ constexpr auto kObservers = std::to_array<io::Choice<Observer>>({
     {"speeds", Observer::kSpeeds},
     {"pair-correlation", Observer::kPairCorrelation},
     {"colours", Observer::kColours},
+    {"period", Observer::kPeriod},
 });
 constexpr auto kOptimizers = std::to_array<io::Choice<Optimizer>>(
     {{"search", Optimizer::kSearch}, {"descent", Optimizer::kDescent}});
@@ -180,6 +181,29 @@ double end_of_range(const Argument& argument, std::string_view text) {
   return value;
 }
 
+std::vector<std::string> nodes(const Argument& argument) {
+  const io::Cells names = io::cells_of(argument.text, ',');
+  return {names.begin(), names.end()};
+}
+
+Window window(const Argument& argument) {
+  constexpr auto kQuantities =
+      std::to_array<io::Choice<std::size_t>>({{"x", 0}, {"y", 1}, {"vx", 2}, {"vy", 3}});
+  Window ranges;
+  for (const std::string_view part : io::cells_of(argument.text, ',')) {
+    const io::Cells sides = io::cells_of(part, '=');
+    const io::Cells ends = io::cells_of(sides.back(), ':');
+    if (sides.size() != 2 || ends.size() != 2)
+      argument.refuse("ranges of x, y, vx or vy, as in x=0:700,vx=-2:2");
+    auto& range = ranges.at(io::choose("quantity", sides.front(), kQuantities, argument.where));
+    const std::array stated{end_of_range(argument, ends[0]), end_of_range(argument, ends[1])};
+    if (range || !(stated[1] - stated[0] > 1e-300) || std::isinf(stated[1] - stated[0]))
+      argument.refuse("one range for each quantity, from low to high");
+    range = stated;
+  }
+  return ranges;
+}
+
 void add_variation(Options& options, const Argument& argument) {
   const std::size_t equals = argument.text.find('=');
   Variation variation{std::string(io::trim(argument.text.substr(0, equals)))};
@@ -252,6 +276,8 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"bins", assign<&Options::bins, bins>},
     {"section", assign<&Options::section, section>},
     {"region", assign<&Options::region, region>},
+    {"nodes", assign<&Options::nodes, nodes>},
+    {"window", assign<&Options::window, window>},
     {"sweep", add_sweep},
     {"gradient", add_gradient},
     {"vary", add_variation},

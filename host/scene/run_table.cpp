@@ -58,6 +58,8 @@ constexpr auto kSpellings = std::to_array<io::Choice<Spelling>>({
     {"bins", grid_size},
     {"section", comma_list<number>},
     {"region", word},
+    {"nodes", comma_list<word>},
+    {"window", word},
     {"tolerance", number},
     {"box", number},
     {"every", number},

@@ -17,16 +17,17 @@ std::string_view version();
 /// Advances an ensemble, and gives its statistics and those of its observers.
 Result run(const Scene& scene, const Options& options = {});
 
-/// A collision, with the velocity after it, a sample in flight, or one of a world's balls.
+/// A collision, with the velocity after it, a sample in flight, a ball or a tree's node.
 struct TraceRow {
   double t, x, y, vx, vy;
   int obstacle;  ///< −1 in flight, where the two that follow are on the section, or NaN.
   double arc_length, sin_phi;
 
-  int body = -1;  ///< The ball, to which all that follows belongs.
+  int body = -1;  ///< The ball or node, to which all that follows belongs.
   double z = 0, vz = 0, radius = 0, mass = 0;
   std::int64_t colour = 0;
-  int door = 0;  ///< That it left by, from 1.
+  int door = 0;      ///< That it left by, from 1.
+  std::string node;  ///< The name of a node.
 };
 
 /// Replays one member of the `run` with the same options, bit for bit.

@@ -35,6 +35,7 @@ enum class Observer : std::uint8_t {
   kSpeeds,
   kPairCorrelation,
   kColours,
+  kPeriod,
 };
 enum class Optimizer : std::uint8_t { kSearch, kDescent };
 
@@ -97,12 +98,15 @@ struct BoxRegion {
 };
 using Region = std::variant<BoundaryRegion, DiskRegion, BoxRegion>;
 
+/// Ranges, from low to high, for any of a node's x, y, vx and vy.
+using Window = std::array<std::optional<std::array<double, 2>>, 4>;
+
 /// The values that one of a scene's parameters takes in turn.
 struct Sweep {
   std::string parameter;
   std::vector<double> values;
 };
-inline constexpr std::size_t kMaxSweepPoints = std::size_t{1} << 18;
+inline constexpr std::size_t kMaxSweepPoints = std::size_t{1} << 20;
 
 /// A parameter that `optimize` may change, and how far.
 struct Variation {
@@ -130,8 +134,12 @@ struct Options {
   std::optional<std::uint64_t> member;  ///< For trace: the member to replay.
   std::optional<double> every;          ///< For trace: the time between rows.
 
-  std::optional<std::uint64_t> steps;  ///< The length of a run in a stepped world.
+  std::optional<std::uint64_t> steps;  ///< The length of a run in a stepped world, or of a tree.
   std::vector<std::string> gradient;   ///< The parameters to differentiate the loss by.
+
+  // For trees.
+  std::optional<std::vector<std::string>> nodes;  ///< To trace or observe: "T", "TL", ... or "all".
+  std::optional<Window> window;
 
   // For optimize.
   std::vector<Variation> vary;
@@ -149,7 +157,7 @@ struct Options {
   /// Called once the input has been found good, before any work.
   std::function<void(const Provenance&)> on_start;
   /// Called about ten times a second, from one thread at a time, with the share of the work done
-  /// and the collisions so far. An exception from it ends the command.
+  /// and the collisions, or a tree's steps, so far. An exception from it ends the command.
   std::function<void(double share, std::uint64_t collisions)> on_progress;
 
   /// Sets an option from its text, as on the command line: set("members", "1e6").

@@ -33,6 +33,7 @@ struct MemberCounts {
   std::uint64_t corners = 0;
   std::uint64_t settled = 0;
   std::uint64_t singular = 0;
+  std::uint64_t steps = 0;  ///< Of trees, which have no collisions.
 };
 
 struct Axis {
@@ -84,6 +85,7 @@ struct Provenance {
   std::vector<std::string> varied;  ///< By `optimize`, whose `parameters` are the best it found.
   int dimensions = 2;
   std::uint64_t balls = 0;  ///< In each world. Zero for a particle, or where a sweep changes it.
+  bool is_tree = false;
 };
 
 struct Result {

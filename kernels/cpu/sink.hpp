@@ -37,6 +37,7 @@ class LaneSink {
   }
 
   CAROM_FN void count(u32 bin, u32 amount) { outputs_.bins[bin] += amount; }
+  CAROM_FN void take_back(u32 bin) { --outputs_.bins[bin]; }
 
   CAROM_FN void rank(u64 key) {
     if (key <= __atomic_load_n(outputs_.ranks + kRanks - 1, __ATOMIC_RELAXED)) return;

@@ -9,6 +9,11 @@ namespace carom::spheres {
 struct Settings;
 }
 
+namespace carom::tree {
+template <class Scalar, int kHeld>
+struct Tree;
+}
+
 namespace carom::flow {
 struct Interpreted;
 template <class Code>
@@ -17,6 +22,21 @@ struct Flow;
 
 namespace carom::cpu {
 
+/// A task of a MixingSystem.
+struct MixedTask {
+  const void* settings;
+  const void* table;
+  const u32* lists;
+  const double* numbers;
+  Outputs outputs;
+};
+
+/// Stands for whichever tasks of a MixingSystem a thread is handed.
+template <class System, class Scalar>
+struct Mixture {
+  using Number = Scalar;
+};
+
 /// Hands out members to one thread, and hears how it is doing.
 class Queue {
  public:
@@ -24,8 +44,12 @@ class Queue {
     u64 next = 0, end = 0;
   };
 
-  /// More members of the same task, or none.
+  /// More members of the same task, or of one that can share a pack with it, or none.
   virtual Claim claim() = 0;
+  /// That of the last claim.
+  virtual MixedTask task() const = 0;
+  /// Zeros, aligned for any pack, that last until the next call.
+  virtual void* memory(u64 bytes) = 0;
   /// Takes what has been done since the last report. False asks it to give up.
   virtual bool report(u64 finished_members, u64 events) = 0;
 
@@ -38,7 +62,7 @@ struct Worker {
   Queue& queue;
   /// With hardly any members to a thread, a pack would carry empty lanes.
   bool single_lane;
-  Outputs outputs;  ///< Its bins are the thread's own.
+  Outputs outputs;  ///< No other thread touches its bins.
 };
 
 // Each runs members until the queue is empty.
@@ -52,6 +76,15 @@ void work_avx512(const System& system, Worker& worker);
 void work_portable(const flow::Flow<flow::Interpreted>& system, Worker& worker);
 void work_avx2(const flow::Flow<flow::Interpreted>& system, Worker& worker);
 void work_avx512(const flow::Flow<flow::Interpreted>& system, Worker& worker);
+
+template <class Scalar>
+using Trees = Mixture<tree::Tree<Scalar, 0>, Scalar>;
+template <class Scalar>
+void work_portable(const Trees<Scalar>& trees, Worker& worker);
+template <class Scalar>
+void work_avx2(const Trees<Scalar>& trees, Worker& worker);
+template <class Scalar>
+void work_avx512(const Trees<Scalar>& trees, Worker& worker);
 
 /// A model of worlds, and one thread's memory for them.
 struct HostWorld {

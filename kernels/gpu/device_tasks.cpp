@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "carom/spheres/settings.hpp"
+#include "carom/tree/settings.hpp"
 
 namespace carom::gpu {
 namespace {
@@ -25,9 +26,17 @@ std::span<const std::byte> bytes_of(const T* first, std::size_t count = 1) {
 /// Calls `visit` with each pointer of a task to its inputs, and their bytes.
 template <class Visit>
 void for_each_input(const Model& model, DeviceTask& task, Visit visit) {
-  visit(task.structure,
-        model.world ? bytes_of(&model.world->structure) : bytes_of(&model.structure));
-  visit(task.settings, model.world ? bytes_of(model.world.get()) : bytes_of(&model.settings));
+  const auto visit_system = [&](const auto& structure, const auto& settings) {
+    visit(task.structure, bytes_of(&structure));
+    visit(task.settings, bytes_of(&settings));
+  };
+  if (model.world) {
+    visit_system(model.world->structure, *model.world);
+  } else if (model.tree) {
+    visit_system(model.tree->structure, *model.tree);
+  } else {
+    visit_system(model.structure, model.settings);
+  }
   visit(task.table, model.table_bytes());
   visit(task.lists, bytes_of(model.lists.data(), model.lists.size()));
   visit(task.starts, bytes_of(model.starts.data(), model.starts.size()));

@@ -7,6 +7,7 @@
 
 #include "carom/flow/member.hpp"
 #include "carom/spheres/world.hpp"
+#include "carom/tree/member.hpp"
 #include "kernels/gpu/device_tasks.hpp"
 #include "kernels/gpu/source.hpp"
 #include "kernels/gpu/world_source.hpp"
@@ -24,6 +25,11 @@ constexpr u64 kMostPoolBytes = u64{1} << 31;
 u64 member_bytes(const Task& task) {
   const Model& model = *task.model;
   if (model.world) return spheres::bytes_of_world(*model.world);
+  if (model.tree) {
+    const tree::Structure& structure = model.tree->structure;
+    return model.is_single() ? tree::Body<float>(structure, nullptr).bytes
+                             : tree::Body<double>(structure, nullptr).bytes;
+  }
   return model.dynamics ? sizeof(flow::Member<double>) : sizeof(billiard::Particle<double>);
 }
 
@@ -72,7 +78,7 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
     on_device.share_bins(launch, started - launch.running);
 
     const auto begin = std::chrono::steady_clock::now();
-    // The kernel of a world ignores both, but each must point somewhere.
+    // A kernel may ignore either, but each must point somewhere.
     device.launch(
         launch, &first.settings,
         first.world ? static_cast<const void*>(&first.settings) : first.table_bytes().data());

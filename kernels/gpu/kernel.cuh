@@ -23,6 +23,8 @@ struct BlockSink {
     }
   }
 
+  CAROM_FN void take_back(u32 bin) { atomicAdd(outputs.bins + bin, ~u64{0}); }
+
   template <class Real>
   CAROM_FN void add(u32 first_bin, Real bin, Real weight) {
     count(first_bin + static_cast<u32>(bin), static_cast<u32>(weight));
@@ -70,11 +72,13 @@ CAROM_FN u32 owner_of(const Launch& launch, u64 ticket) {
 template <class Real, bool kHasOneTask, class SystemOf>
 CAROM_FN void advance_slot(const Launch& launch, u32 entry, SystemOf system_of) {
   using Physics = decltype(system_of(launch.first_task));
-  static_assert(System<Physics, Real, BlockSink>);
+  constexpr bool kMixes = MixingSystem<Physics, Real, BlockSink>;
+  static_assert(kMixes || System<Physics, Real, BlockSink>);
   const u32 slot = launch.slots[entry];
   bool is_running = entry < launch.running;
   // These stay in memory, so that only what a burst needs takes up registers.
-  auto& member = static_cast<typename Physics::template Member<Real>*>(launch.members)[slot];
+  auto& member = *reinterpret_cast<typename Physics::template Member<Real>*>(
+      static_cast<char*>(launch.members) + slot * launch.member_bytes);
   launch.pulses[entry] = {};
   for (int burst = 0; burst < launch.bursts; ++burst) {
     const u64 ticket = is_running ? 0 : atomicAdd(launch.next_ticket, u64{1});
@@ -85,8 +89,13 @@ CAROM_FN void advance_slot(const Launch& launch, u32 entry, SystemOf system_of) 
     const Physics system = system_of(task);
     BlockSink sink{launch, task.outputs};
     if (!is_running) {
-      const u64 index = ticket - task.first_ticket + task.outputs.first_member;
-      member = system.template start<Real>(static_cast<double>(index));
+      const auto index =
+          static_cast<double>(ticket - task.first_ticket + task.outputs.first_member);
+      if constexpr (kMixes) {
+        system.start(member, index);
+      } else {
+        member = system.template start<Real>(index);
+      }
     }
     if (fate_of(member.fate) == Fate::kRunning) system.template advance<Real>(member, sink);
     is_running = fate_of(member.fate) == Fate::kRunning;

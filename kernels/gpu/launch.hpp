@@ -10,6 +10,9 @@ constexpr int kBlocksPerProcessor = 3;
 /// A table that is not small and simple needs up to 128.
 constexpr int kLargeBlocksPerProcessor = 2;
 
+/// Of a table, among a kernel's parameters, which may take 4 KiB in all.
+constexpr u64 kMostHotBytes = 2048;
+
 // All pointers are to device memory.
 
 /// A task, as the kernel finds it. The members of all tasks are numbered in a row by their tickets.

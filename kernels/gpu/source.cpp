@@ -7,6 +7,7 @@
 #include "kernels/gpu/flow_source.hpp"
 #include "kernels/gpu/launch.hpp"
 #include "kernels/gpu/structure_words.hpp"
+#include "kernels/gpu/tree_source.hpp"
 #include "kernels/gpu/world_source.hpp"
 
 namespace carom::gpu {
@@ -14,8 +15,6 @@ namespace {
 
 /// The search is unrolled, and takes more registers with more faces.
 constexpr int kMostLightFaces = 8;
-/// A kernel's parameters may take 4 KiB in all.
-constexpr std::size_t kMostHotBytes = 2048;
 
 constexpr Header kHeaders[] = {
 #include "kernel_headers.inc"
@@ -49,8 +48,9 @@ extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, {blocks}) {name}(
 std::string kernel_source(std::span<const Task> tasks) {
   const Model& model = *tasks.front().model;
   if (model.world) return world_source(tasks);
+  if (model.tree) return tree_source(tasks);
   const billiard::Layout& layout = model.structure.layout;
-  const bool single = std::holds_alternative<std::vector<float>>(model.table);
+  const bool single = model.is_single();
   const bool has_one_task = tasks.size() == 1;
   const auto words = static_cast<std::size_t>(layout.hot_words);
   const bool fits =

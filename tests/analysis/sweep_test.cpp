@@ -97,7 +97,7 @@ TEST(Sweep, IsCheckedWholeBeforeAnyWork) {
   refused("sweep=r=0.1,0.2,0.9,0.3", "at r=0.9: ");
   refused("sweep=radius=0.1:0.2:2", "radius");
   refused("sweep=r=0.1,0.2 sweep=r=0.3", "swept twice");
-  refused("sweep=r=0.1:0.2:1000 sweep=width=1:2:1000", "262144 points");
+  refused("sweep=r=0.1:0.2:1000 sweep=width=1:2:2000", "1048576 points");
   refused("sweep=r=0.1:0.2:1e5 observe=density", "4 GiB");
   for (const std::string range : {"r", "r=", "r=1:2", "r=1:2:0", "r=1:2:2.5", "r=1,x"})
     EXPECT_INPUT_ERROR(options("sweep=" + range), "name=from:to:count");

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "carom/spheres/settings.hpp"
+#include "carom/tree/settings.hpp"
 #include "kernels/gpu/source.hpp"
 #include "tests/support/workloads.hpp"
 
@@ -31,6 +32,11 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   // A dual takes ten registers.
   if (model.world) {
     EXPECT_LE(std::stoi(spills[1]), model.world->structure.has_slopes ? 2048 : 0) << binary.log;
+  } else if (model.tree) {
+    // A held tree's nodes outgrow the registers, and each may spill a few times.
+    const tree::Structure& tree = model.tree->structure;
+    EXPECT_LE(std::stoi(spills[1]), 3 * 32 * std::min(tree.nodes, 31) * (1 + tree.has_tangent))
+        << binary.log;
   } else if (model.dynamics) {
     // The series of a flow outgrow the registers, and each may spill a few times.
     EXPECT_LE(std::stoi(spills[1]),

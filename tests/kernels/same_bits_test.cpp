@@ -85,6 +85,19 @@ TEST(Tasks, OfFlowsShareAKernelWhateverTheirFormulas) {
               cpu::CpuBackend(Isa::kPortable, 1).run_all(tasks, {}));
 }
 
+TEST(Tasks, OfTreesShareAKernelAndPacksWhateverTheirWindsAndShapes) {
+  for (const char* shape : {"levels = 3", "levels = 2\nscale = 0.5"}) {
+    const std::string words = "observe=period,lyapunov,density bins=4 steps=";
+    const engine::Job first =
+        Workload{"", "[tree]\nlevels = 3\nwavelength = 9", words + "90"}.job();
+    const engine::Job second = Workload{"", std::string("[tree]\n") + shape, words + "200"}.job();
+    const std::array tasks{Task{&first.model, {0, 5}}, Task{&second.model, {5, 20}}};
+    const std::vector<Tally> together = gpu::GpuBackend(host_device(), 7).run_all(tasks, {});
+    EXPECT_TRUE(together == cpu::CpuBackend(cpu::available_isas().back(), 1).run_all(tasks, {}));
+    EXPECT_TRUE(together[1] == cpu::CpuBackend(Isa::kPortable, 1).run(second.model, {5, 20}));
+  }
+}
+
 TEST(Tallies, OfPartsGiveTheResultsOfTheWhole) {
   const engine::Job job = Workload{"two-door-sinai", "", "observe=escape,lyapunov"}.job();
   cpu::CpuBackend backend(Isa::kPortable, 1);

@@ -26,14 +26,14 @@ TEST(BuiltinScenes, AreListedInOrder) {
                          "hard-spheres", "hexagonal-lorentz", "iris", "kepler-box", "leaky-stadium",
                          "lemon", "limacon", "lorentz", "microcavity", "mushroom", "polygon",
                          "pool", "rectangle", "sinai", "soft-lorentz", "stadium", "three-disk",
-                         "two-centres", "two-door-sinai", "wedge"));
+                         "tree", "tree-winds", "two-centres", "two-door-sinai", "wedge"));
 }
 
 TEST(BuiltinScenes, HaveASummaryAndARunTable) {
   for (const auto& [name, summary, text] : builtin_scenes()) {
     EXPECT_THAT(std::string(text), testing::StartsWith("# " + std::string(summary) + "\n"));
     const Description description = describe(builtin(std::string(name)));
-    EXPECT_TRUE(description.world || description.defaults.members >= 100'000);
+    EXPECT_TRUE(description.world || description.tree || description.defaults.members >= 100'000);
     EXPECT_TRUE(description.defaults.collisions || description.defaults.time ||
                 description.defaults.steps);
     EXPECT_EQ(description.doors.empty(), summary.find("door") == std::string_view::npos);

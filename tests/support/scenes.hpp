@@ -132,7 +132,8 @@ inline std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
   for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);
   for (const std::string& name : flow_names()) std::erase(names, name);
-  for (const char* world : {"box", "hard-disks", "hard-spheres", "pool"}) std::erase(names, world);
+  for (const char* other : {"box", "hard-disks", "hard-spheres", "pool", "tree", "tree-winds"})
+    std::erase(names, other);
   return names;
 }
 

@@ -84,6 +84,16 @@ inline std::vector<Workload> workloads() {
         "0.3\nspeed = 1\n" +
             loss,
         "members=1 steps=20 precision=f32"}});
+  list.insert(
+      list.end(),
+      {{"tree", "[tree]\nwavelength = [20, 90]", "members=37 steps=600"},
+       {"tree_observed_f32",
+        "[tree]\nlevels = 3\ndamping = -0.02\nwavelength = 50.5\nwind_magnitude = [0, 0.2]\n" +
+            loss,
+        "members=37 steps=600 observe=period,lyapunov,section,phase-space nodes=T,TRL bins=8 "
+        "precision=f32"},
+       {"large_tree", "[tree]\nbranch_angles = [1, 0, -1]",
+        "members=37 steps=200 observe=lyapunov"}});
   return list;
 }
 

@@ -55,6 +55,7 @@ concept Sink = requires(S& sink, u32 n, const Real& x, const MaskOf<Real>& mask)
   sink.mark(mask, /*member=*/DoubleOf<Real>{}, /*row=*/x, /*column=*/x, /*columns=*/n);
   // For one member.
   sink.count(/*bin=*/n, /*amount=*/n);
+  sink.take_back(/*bin=*/n);
   sink.rank(/*key=*/u64{});
   *sink.record_of(/*member=*/0.0) = 0.0;
 };
@@ -106,5 +107,21 @@ concept System =
       fate_of(member.fate);
       int{system.member_fields()};  // No further ones need be copied.
     };
+
+/// A system whose member has a size known only at run time, and carries its own parameters.
+///
+/// It is started and finished in place, a lane at a time, in `member_bytes` that begin as zeros.
+/// So the members of several tasks can share a pack: `advance_mixed` calls `with_task_of(lane,
+/// visit)`, which calls `visit` with the system and the sink of that lane's task.
+template <class S, class Real, class SinkType>
+concept MixingSystem = Sink<SinkType, ScalarOf<DoubleOf<Real>>> &&
+                       requires(const S& system, typename S::template Member<Real>& members,
+                                SinkType& sink, int lane) {
+                         u64{system.template member_bytes<Real>()};
+                         system.start(members, /*index=*/0.0, lane);
+                         system.template advance<Real>(members, sink);
+                         system.finish(members, sink, lane);
+                         u64{system.events_of(members, lane)};
+                       };
 
 }  // namespace carom

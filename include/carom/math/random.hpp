@@ -11,7 +11,9 @@ enum class Purpose : unsigned char {
   kDensityPhase,
   kSurface,
   kBall,
-  kSearch
+  kSearch,
+  kWind,
+  kNode
 };
 
 struct PhiloxBlock {

@@ -1,30 +1,10 @@
 #pragma once
 
+#include "carom/ensemble/arena.hpp"
 #include "carom/spheres/queue.hpp"
 #include "carom/spheres/state.hpp"
 
 namespace carom::spheres {
-
-/// Deals out the arrays of a world's memory.
-class Arena {
- public:
-  static constexpr u64 kAlignment = 32;
-
-  /// Without memory, it only counts.
-  CAROM_FN explicit Arena(void* memory) : memory_(static_cast<char*>(memory)) {}
-
-  template <class T>
-  CAROM_FN T* take(int count) {
-    char* const first = memory_ == nullptr ? nullptr : memory_ + used_;
-    used_ += (sizeof(T) * static_cast<u64>(count) + kAlignment - 1) / kAlignment * kAlignment;
-    return reinterpret_cast<T*>(first);
-  }
-  CAROM_FN u64 used() const { return used_; }
-
- private:
-  char* memory_;
-  u64 used_ = 0;
-};
 
 /// One world's inputs and memory, as its team sees them.
 template <class RealType, int kDimensions, class TeamType>
