@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(carom VERSION 0.1.0 LANGUAGES CXX)
+project(carom VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Ensembles of billiards, on GPUs and CPUs")
 
 option(CAROM_CUDA "Build the GPU back end, if there is a CUDA toolkit" ON)
+option(CAROM_PYTHON "Build the Python package, which needs nanobind" OFF)
+option(CAROM_UNITY "Compile many files as one: faster from scratch, slower after an edit" ON)
 option(CAROM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -13,8 +15,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+# The same objects go into programs and into Python's module.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Libraries.cmake)
 include(cmake/Obstacle.cmake)
 
 find_package(fmt REQUIRED)
@@ -22,22 +30,40 @@ find_package(nlohmann_json REQUIRED)
 
 # What every target shares.
 add_library(carom_settings INTERFACE)
-target_include_directories(carom_settings INTERFACE include .)
-target_link_libraries(carom_settings INTERFACE fmt::fmt-header-only)
+target_include_directories(carom_settings INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(carom_settings INTERFACE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 # A product is fused only where the source says fma: equal bits on every target depend on it.
-set(flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-          $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # It misreads std::variant.
-target_compile_options(carom_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+set(flags -ffp-contract=off -fno-math-errno)
+set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+             $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # It misreads std::variant.
+target_compile_options(carom_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${flags}>" "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:${warnings}>>")
 
 # Programs need only libc and libm, so that they can be copied to a cluster or a bare GPU machine.
 add_library(carom_standalone INTERFACE)
-target_link_libraries(carom_standalone INTERFACE -static-libstdc++ -static-libgcc -l:libgomp.a)
+target_link_libraries(carom_standalone INTERFACE -static-libstdc++ -static-libgcc -l:libgomp.a
+  "${CAROM_STATIC_LIBRARIES}")
+
+# Most of a small file's time goes into its headers, for the compiler and for clang-tidy alike.
+function(carom_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAROM_UNITY} UNITY_BUILD_BATCH_SIZE 20)
+endfunction()
 
 add_subdirectory(kernels)
-foreach(part io formula scene table flow engine reference analysis report cli)
+set(CAROM_PARTS io formula scene table flow engine reference analysis report plot cli)
+foreach(part IN LISTS CAROM_PARTS)
   add_subdirectory(host/${part})
+  carom_unite(carom_${part})
 endforeach()
 add_subdirectory(bench)
+if(CAROM_PYTHON)
+  add_subdirectory(host/python)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()
 
 if(CAROM_TESTS)
   enable_testing()

@@ -11,6 +11,7 @@ target_link_libraries(carom_tests PRIVATE
 # The tests spend their time in the library, and compile twice as fast like this.
 target_compile_options(carom_tests PRIVATE -O1)
 target_compile_definitions(carom_tests PRIVATE CAROM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+carom_unite(carom_tests)
 add_dependencies(carom_tests carom half_disk)
 carom_add_obstacle(carom_tests ../examples/half_disk/half_disk.hpp)
 carom_add_obstacle(carom_tests support/rough_disk.hpp)
@@ -23,5 +24,11 @@ carom_embed(carom_tests study_page "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURC
 
 file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/box/*" "${PROJECT_SOURCE_DIR}/examples/pool/*")
 carom_embed(carom_tests examples "${PROJECT_SOURCE_DIR}/examples" ${examples})
+
+if(CAROM_PYTHON)
+  add_test(NAME Python WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND "${Python_EXECUTABLE}" -m pytest -q -p no:cacheprovider)
+endif()
+add_test(NAME Installation COMMAND "${PROJECT_SOURCE_DIR}/scripts/try-installation" cmake deb)
 
 gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

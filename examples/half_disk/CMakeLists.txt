@@ -5,7 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 if(NOT TARGET carom::carom)
-  add_subdirectory(../.. carom EXCLUDE_FROM_ALL)
+  find_package(carom REQUIRED)
 endif()
 
 add_executable(half_disk main.cpp)

@@ -1,3 +1,5 @@
+#include "host/analysis/trace.hpp"
+
 #include <fmt/format.h>
 
 #include <limits>
@@ -15,9 +17,10 @@
 namespace carom {
 namespace {
 
+using analysis::OnRow;
+using analysis::Tracing;
 using engine::Job;
 using engine::Leg;
-using OnRow = std::function<void(const TraceRow&)>;
 
 constexpr double kMostSamples = 1e12;
 
@@ -35,7 +38,10 @@ TraceRow collision_row(const Job& job, const Leg& leg) {
 /// Rows at whole multiples of an interval.
 class Sampler {
  public:
-  Sampler(double interval, const OnRow& on_row) : interval_(interval), on_row_(on_row) {}
+  Sampler(const Job& job, const Tracing& tracing, const OnRow& on_row)
+      : interval_(job.options.every.value_or(HUGE_VAL)),
+        on_row_(on_row),
+        next_(tracing.begins_at_zero && job.options.every ? 0 : 1) {}
 
   template <class StateAt>
   void sample_until(double end, StateAt state_at) {
@@ -50,7 +56,7 @@ class Sampler {
  private:
   double interval_;
   const OnRow& on_row_;
-  u64 next_ = 1;
+  u64 next_;
 };
 
 /// Three steps of 0.1 overshoot a limit of 0.3, and should not.
@@ -68,33 +74,22 @@ void show_crossings(const Job& job, const Leg& leg, double limit, const OnRow& o
       });
 }
 
-void plan_trace(Job& job, const Options& given) {
-  const bool is_counted = given.members || job.has_counted_starts() ||
-                          (job.model.world && job.model.world->placement.is_given);
-  if (is_counted && job.options.member.value_or(0) >= job.members)
-    throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
-  if (job.model.world) {
-    analysis::plan_world_trace(job);
-    return;
-  }
-  if (job.model.tree) {
-    analysis::plan_tree_trace(job);
-    return;
-  }
-  job.options.observe.value().erase(Observer::kEnergy);
-  analysis::plan_energy(job);
-  if (given.section) {
-    if (given.every) throw InputError("give either --section or --every, not both");
-    job.options.every.reset();
-    job.model.settings.observers.section.gates = analysis::place_gates(job, *given.section);
-  }
-  const double duration = job.expected_collisions() * job.free_path() * job.time_unit();
-  if (duration > kMostSamples * job.options.every.value_or(HUGE_VAL))
-    throw InputError({"--every"}, "this would be over 1e12 rows");
+/// A pinned orbit ends as soon as that is known. Without a time, it goes round once.
+void sample_circle(const Job& job, Sampler& sampler) {
+  const double omega = job.scene.omega;
+  const Start start = engine::start_of(job, job.options.member.value_or(0));
+  const Vec2<double> first{start[2], start[3]};
+  sampler.sample_until(
+      job.options.time ? last_sample(job) : 2 * kPi / std::abs(omega) * (1 + 1e-14),
+      [&](double t) -> Start {
+        const Vec2<double> velocity = rotate(first, direction_at(omega * t));
+        const Vec2<double> moved = left_of(first - velocity) / omega;
+        return {start[0] + moved.x, start[1] + moved.y, velocity.x, velocity.y};
+      });
 }
 
-Tally trace_billiard(const Job& job, bool has_section, const OnRow& on_row) {
-  Sampler sampler(job.options.every.value_or(HUGE_VAL), on_row);
+Tally trace_billiard(const Job& job, const Tracing& tracing, const OnRow& on_row) {
+  Sampler sampler(job, tracing, on_row);
   Leg last{};
   const auto state_at = [&](double t) {
     const double along = (t - time_at(job, last, 0)) / job.time_unit() * last.speed;
@@ -104,7 +99,7 @@ Tally trace_billiard(const Job& job, bool has_section, const OnRow& on_row) {
     last = leg;
     if (job.options.every) {
       sampler.sample_until(time_at(job, leg, leg.length), state_at);
-    } else if (has_section) {
+    } else if (tracing.has_section) {
       show_crossings(job, leg, leg.parameter, on_row);
     } else if (leg.collides) {
       on_row(collision_row(job, leg));
@@ -115,6 +110,9 @@ Tally trace_billiard(const Job& job, bool has_section, const OnRow& on_row) {
   const Fate fate = fate_of(member.fate);
   if (job.options.every && (fate == Fate::kCompleted || fate == Fate::kCapped) && !last.collides)
     sampler.sample_until(last_sample(job), state_at);
+  if (job.options.every && fate == Fate::kPinned && member.collisions == 0 &&
+      job.scene.omega != 0 && (job.options.time || tracing.begins_at_zero))
+    sample_circle(job, sampler);
   const auto [ray, limit] = observe::Farewell::of(member);
   show_crossings(job, {.from = ray, .path_before = member.path, .speed = member.speed}, limit,
                  on_row);
@@ -124,8 +122,8 @@ Tally trace_billiard(const Job& job, bool has_section, const OnRow& on_row) {
   return tally;
 }
 
-Tally trace_flow(const Job& job, bool has_section, const OnRow& on_row) {
-  Sampler sampler(job.options.every.value_or(HUGE_VAL), on_row);
+Tally trace_flow(const Job& job, const Tracing& tracing, const OnRow& on_row) {
+  Sampler sampler(job, tracing, on_row);
   const observe::Gates& gates = job.model.settings.observers.section.gates;
   const auto step = [&](const flow::Stride<double>& stride, const flow::Member<double>& member) {
     const flow::Arc arc = stride.arc(0);
@@ -151,7 +149,7 @@ Tally trace_flow(const Job& job, bool has_section, const OnRow& on_row) {
     for (const auto& [s, row] : crossings) on_row(row);
   };
   const auto collision = [&](const flow::Impact& impact, const flow::Member<double>& member) {
-    if (job.options.every || has_section) return;
+    if (job.options.every || tracing.has_section) return;
     const auto [x, y, vx, vy] = job.to_scene(member.ray, 1, member.cell);
     on_row({member.path * job.time_unit(), x, y, vx, vy, static_cast<int>(impact.obstacle),
             impact.place * job.length_unit(), impact.sine});
@@ -161,19 +159,48 @@ Tally trace_flow(const Job& job, bool has_section, const OnRow& on_row) {
 
 }  // namespace
 
+void analysis::plan_trace(Job& job, const Options& given) {
+  const bool is_counted = given.members || job.has_counted_starts() ||
+                          (job.model.world && job.model.world->placement.is_given);
+  if (is_counted && job.options.member.value_or(0) >= job.members)
+    throw InputError({"--member"}, fmt::format("the run's members are 0 to {}", job.members - 1));
+  if (job.model.world) {
+    plan_world_trace(job);
+    return;
+  }
+  if (job.model.tree) {
+    plan_tree_trace(job);
+    return;
+  }
+  job.options.observe.value().erase(Observer::kEnergy);
+  plan_energy(job);
+  if (given.section) {
+    if (given.every) throw InputError("give either --section or --every, not both");
+    job.options.every.reset();
+    job.model.settings.observers.section.gates = place_gates(job, *given.section);
+  }
+  const double duration = job.expected_collisions() * job.free_path() * job.time_unit();
+  if (duration > kMostSamples * job.options.every.value_or(HUGE_VAL))
+    throw InputError({"--every"}, "this would be over 1e12 rows");
+}
+
+Result analysis::trace_member(const Job& job, const Tracing& tracing, const OnRow& on_row) {
+  if (job.model.world) return trace_world(job, tracing.begins_at_zero, on_row);
+  if (job.model.tree) return trace_tree(job, on_row);
+  const Tally tally = (job.model.dynamics ? trace_flow : trace_billiard)(job, tracing, on_row);
+  Result result = engine::result_of(job, tally.counts());
+  collect_lifetimes(job, tally, result);
+  collect_energy(job, tally, result);
+  return result;
+}
+
 Result trace(const Scene& scene, const Options& options, const OnRow& on_row) {
   if (!options.sweeps.empty()) throw InputError("a trace follows one member, and cannot be swept");
-  engine::Session session("trace", scene, options, [&](Job& job) { plan_trace(job, options); });
-  const Job& job = session.points().first();
+  engine::Session session("trace", scene, options,
+                          [&](Job& job) { analysis::plan_trace(job, options); });
   session.announce("cpu (one member)");
-  if (job.model.world) return session.finish({analysis::trace_world(job, on_row)});
-  if (job.model.tree) return session.finish({analysis::trace_tree(job, on_row)});
-  const Tally tally =
-      (job.model.dynamics ? trace_flow : trace_billiard)(job, options.section.has_value(), on_row);
-  Result result = engine::result_of(job, tally.counts());
-  analysis::collect_lifetimes(job, tally, result);
-  analysis::collect_energy(job, tally, result);
-  return session.finish({std::move(result)});
+  return session.finish(
+      {analysis::trace_member(session.points().first(), {options.section.has_value()}, on_row)});
 }
 
 }  // namespace carom

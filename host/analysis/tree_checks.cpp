@@ -12,7 +12,7 @@ namespace {
 
 constexpr u64 kMostMembers = 16;
 /// In all that are kept.
-constexpr double kMostStates = 2e6;
+constexpr double kMostCheckedStates = 2e6;
 
 /// The errors of each node after each step, as shares of what rounding may cause.
 void add_errors(const Job& job, const std::vector<Snapshot>& snapshots, const double* wind,
@@ -43,7 +43,7 @@ void add_errors(const Job& job, const std::vector<Snapshot>& snapshots, const do
 /// other side of its dead zone, so the worst thousandth is let off.
 std::vector<Check> check_tree(const Job& job, Backend& subject) {
   const std::vector<int> nodes = all_nodes(job);
-  const double affordable = kMostStates / static_cast<double>(nodes.size());
+  const double affordable = kMostCheckedStates / static_cast<double>(nodes.size());
   const double steps = std::min({job.model.tree->steps, std::floor(affordable), 4000.0});
   const u64 members = std::min({job.members, kMostMembers, static_cast<u64>(affordable / steps)});
   Recording recording(job, nodes, std::max(steps, 2.0), 1);

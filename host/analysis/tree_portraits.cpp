@@ -10,16 +10,9 @@ namespace carom::analysis {
 namespace {
 
 /// Of a section's tables together.
-constexpr double kMostRows = 1e6;
+constexpr double kMostSectionRows = 1e6;
 constexpr double kMostBins = 0x1p28;
 
-/// The quantities of its columns and rows.
-struct Plane {
-  const char* name;
-  std::array<u32, 2> quantities;
-};
-constexpr auto kPlanes = std::to_array<Plane>(
-    {{"position", {0, 1}}, {"velocity", {2, 3}}, {"x_vx", {0, 2}}, {"y_vy", {1, 3}}});
 constexpr Plane kSection{"section", kPlanes[2].quantities};
 
 std::span<const Plane> planes_of(const Job& job) {
@@ -114,7 +107,7 @@ void plan_portraits(Job& job) {
 
   const double strobes = std::floor(settings.steps / settings.wavelength.low) + 1;
   const bool has_table =
-      has_section && strobes * static_cast<double>(job.members * nodes.size()) <= kMostRows;
+      has_section && strobes * static_cast<double>(job.members * nodes.size()) <= kMostSectionRows;
   const auto of_strobes =
       std::span(&kSection, has_section && (job.members > 1 || !has_table) ? 1 : 0);
   const auto [width, height] = bins_asked(job);

@@ -1,12 +1,10 @@
+#include "host/analysis/trace.hpp"
 #include "host/analysis/trees.hpp"
 #include "host/engine/backends.hpp"
 #include "host/engine/results.hpp"
 
 namespace carom::analysis {
 namespace {
-
-/// They are all in memory at once.
-constexpr double kMostRows = 1e7;
 
 std::vector<int> traced_nodes(const Job& job) {
   return job.options.nodes ? chosen_nodes(job) : all_nodes(job);
@@ -21,15 +19,16 @@ void plan_tree_trace(Job& job) {
   const double steps = job.model.tree->steps;
   const double interval = job.options.every.value_or(steps);
   if (interval < 1) throw InputError({"--every"}, "must be at least one step");
-  if (steps / interval * nodes > kMostRows)
+  if (steps / interval * nodes > kMostRowsOfBodies)
     throw InputError({"--every"}, "this would be over 1e7 rows; choose fewer --nodes");
 }
 
 Result trace_tree(const Job& job, const std::function<void(const TraceRow&)>& on_row) {
   const std::vector<int> nodes = traced_nodes(job);
   const Recording recording(job, nodes, job.model.tree->steps, job.options.every);
-  const Tally tally =
-      engine::open_cpu(job.options)->run(recording.model(), {job.options.member.value_or(0), 1});
+  const Tally tally = engine::open_cpu(job.options)
+                          ->run(recording.model(), {job.options.member.value_or(0), 1},
+                                engine::heartbeat(job.options));
 
   std::vector<TraceRow> rows;
   rows.reserve(nodes.size());

@@ -52,6 +52,14 @@ std::vector<Extents> extents_of(const Job& job, std::span<const int> nodes,
 
 inline constexpr std::array<const char*, 4> kNodeQuantities{"x", "y", "vx", "vy"};
 
+/// A portrait, by the quantities of its columns and rows.
+struct Plane {
+  const char* name;
+  std::array<u32, 2> quantities;
+};
+inline constexpr auto kPlanes = std::to_array<Plane>(
+    {{"position", {0, 1}}, {"velocity", {2, 3}}, {"x_vx", {0, 2}}, {"y_vy", {1, 3}}});
+
 /// The portraits and the stroboscopic section.
 void plan_portraits(Job& job);
 void collect_portraits(const Job& job, const Tally& tally, Result& result);

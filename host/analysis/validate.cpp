@@ -23,7 +23,7 @@ namespace {
 /// Enough for tight error bars, and quick on the portable target.
 constexpr u64 kDefaultMembers = 10'000, kDefaultCostlyMembers = 200;
 /// A right result lies further out once in two million times.
-constexpr double kStandardErrors = 5;
+constexpr double kAllowedErrors = 5;
 
 /// As many members as keep a check within about `tests` tests of a wall.
 u64 sample_size(const engine::Job& job, double tests_each, double tests) {
@@ -65,7 +65,7 @@ Check matches_santalo(engine::Job job, Backend& backend) {
   const double expected = static_cast<double>(job.geometry.sealed.mean_free_path()) * unit;
   const double error = measured.error.value_or(0);
   // The skin adds a bias of its own depth.
-  const double allowed = kStandardErrors * error + static_cast<double>(job.geometry.skin) * unit;
+  const double allowed = kAllowedErrors * error + static_cast<double>(job.geometry.skin) * unit;
   return {"Santaló's formula",
           std::abs(measured.value - expected) <= allowed && tally.counts().failed() == 0,
           fmt::format("mean free path {:.7g} ± {:.2g}, against {:.7g}", measured.value, error,

@@ -25,7 +25,7 @@ double epsilon_of(const Job& job) {
   return job.model.world->structure.is_single ? 0x1p-23 : 0x1p-52;
 }
 
-u64 sample_size(const Job& job, double cost_each, double cost) {
+u64 worlds_within(const Job& job, double cost_each, double cost) {
   return std::min(static_cast<u64>(std::clamp(cost / cost_each, 1.0, 100.0)), job.members);
 }
 
@@ -37,7 +37,7 @@ Check skips_no_contact(const Job& job, Backend& subject) {
       world.structure.balls * (world.structure.balls + 10.0 * (5 + world.structure.faces));
   world.max_time = std::min(world.max_time, std::ceil(kPairTests / pairs));
   world.is_timed = true;
-  const MemberRange members{0, sample_size(job, pairs * world.max_time, kPairTests)};
+  const MemberRange members{0, worlds_within(job, pairs * world.max_time, kPairTests)};
   const u64 digest = subject.run(model, members).counts().digest;
   world.structure.wakes_all = true;
   return {"same bits with all pairs at every step",
@@ -52,7 +52,7 @@ Check follows_reference(const Job& job, Backend& subject) {
   spheres::Settings& world = *model.world;
   const int balls = world.structure.balls;
   world.max_collisions = std::min(world.max_collisions, std::floor(balls / 2.0) + 2);
-  const u64 members = sample_size(job, balls * (balls + 100.0), 3e5);
+  const u64 members = worlds_within(job, balls * (balls + 100.0), 3e5);
   const Tally tally = subject.run(model, {0, members});
   const Tally wide = reference::run_worlds(model, members);
   std::vector<double> errors;
@@ -112,7 +112,7 @@ std::vector<Check> check_world(const Job& job, Backend& subject) {
   const spheres::Structure& structure = job.model.world->structure;
   const Model model = bare_model(job);
   const u64 members =
-      sample_size(job, structure.balls * structure.balls + 100 * job.expected_collisions(), 1e8);
+      worlds_within(job, structure.balls * structure.balls + 100 * job.expected_collisions(), 1e8);
   const Tally tally = subject.run(model, {0, members});
   std::vector<Check> checks;
   if (structure.is_stepped()) {

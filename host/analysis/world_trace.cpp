@@ -2,15 +2,13 @@
 
 #include <cmath>
 
+#include "host/analysis/trace.hpp"
 #include "host/analysis/worlds.hpp"
 #include "host/engine/backends.hpp"
 #include "host/engine/results.hpp"
 
 namespace carom::analysis {
 namespace {
-
-/// They are all in memory at once.
-constexpr double kMostRows = 1e7;
 
 /// On the world's clock.
 double interval_of(const Job& job) {
@@ -25,7 +23,7 @@ double interval_of(const Job& job) {
 /// Those before the end, from time 0 on. One that is at the end but for rounding is not among them.
 int samples_before(const Job& job, double end) {
   const double samples = std::ceil(end / interval_of(job) * (1 - 1e-14));
-  if (samples * job.model.world->structure.balls > kMostRows)
+  if (samples * job.model.world->structure.balls > kMostRowsOfBodies)
     throw InputError({"--every"}, "this would be over 1e7 rows");
   return static_cast<int>(samples);
 }
@@ -41,7 +39,8 @@ void plan_world_trace(Job& job) {
     samples_before(job, job.model.world->is_timed ? job.model.world->max_time : 0);
 }
 
-Result trace_world(const Job& job, const std::function<void(const TraceRow&)>& on_row) {
+Result trace_world(const Job& job, bool begins_at_zero,
+                   const std::function<void(const TraceRow&)>& on_row) {
   const std::unique_ptr<Backend> backend = engine::open_cpu(job.options);
   Model model;
   const auto replay = [&](int samples) {
@@ -50,7 +49,7 @@ Result trace_world(const Job& job, const std::function<void(const TraceRow&)>& o
     model.world->watch.samples = samples;
     model.world->watch.interval = samples != 0 ? interval_of(job) : 0;
     keep_states(model, samples + 1);
-    return backend->run(model, {job.options.member.value_or(0), 1});
+    return backend->run(model, {job.options.member.value_or(0), 1}, engine::heartbeat(job.options));
   };
   // How many samples there are is known only at the end.
   Tally tally = replay(0);
@@ -60,7 +59,8 @@ Result trace_world(const Job& job, const std::function<void(const TraceRow&)>& o
 
   const int balls = model.world->structure.balls;
   const Kept kept(model, tally, 0);
-  for (int state = std::min(samples, 1); state <= samples && !std::isnan(end); ++state) {
+  for (int state = begins_at_zero ? 0 : std::min(samples, 1); state <= samples && !std::isnan(end);
+       ++state) {
     const double clock = state == samples ? end : state * model.world->watch.interval;
     for (int i = 0; i < balls; ++i)
       on_row(row_of(job, clock, i,

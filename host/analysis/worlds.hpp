@@ -29,7 +29,8 @@ struct Kept {
 TraceRow row_of(const Job& job, double clock, int body, const spheres::BallState& ball);
 
 void plan_world_trace(Job& job);
-Result trace_world(const Job& job, const std::function<void(const TraceRow&)>& on_row);
+Result trace_world(const Job& job, bool begins_at_zero,
+                   const std::function<void(const TraceRow&)>& on_row);
 
 std::vector<Check> check_world(const Job& job, Backend& subject);
 

@@ -48,6 +48,12 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"evaluations", "N", "Trials of the search (default up to 150000)"},
     {"iterations", "N", "Steps of descent (default 100)"},
     {"rate", "R", "Each step of descent subtracts R times the gradient (default 0.01)"},
+    {"output", "FILE", "The .png or .svg to draw, or the .gif to animate"},
+    {"picture", "NAME", "Which of a result's pictures to draw (default the first)"},
+    {"colour", "speed", "Colour orbits and balls by their speed"},
+    {"closed-form", "FORMULA", "A function of the parameters, to draw with a sweep"},
+    {"frames", "N", "Frames of an animation (default 120)"},
+    {"width", "PIXELS", "Width of the picture"},
     {"seed", "S", "Seed of the random starts (default 0)"},
     {"precision", "P", "f64 (default) or f32"},
     {"tolerance", "E", "Relative error of a step under forces (default machine precision)"},
@@ -55,7 +61,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"threads", "N", "CPU threads (default all)"},
     {"isa", "NAME", "portable, avx2 or avx512 (default the fastest)"},
     {"chunk", "N", "Members that a thread or the GPU takes at a time"},
-    {"out", "DIR", "Write the summary, arrays and tables into this folder"},
+    {"out", "DIR", "Write the summary, arrays, tables, pictures and a report into this folder"},
     {"json", "", "Print the summary as JSON, and nothing else"},
 });
 
@@ -65,7 +71,9 @@ cxxopts::Options parser_of(const Command& command) {
   parser.custom_help("[options]").set_width(100).allow_unrecognised_options();
   for (const Flag& flag : kFlags) {
     if (std::ranges::find(command.options, flag.name) == command.options.end()) continue;
-    const std::string names = fmt::format("{}{}", flag.name == "members" ? "n," : "", flag.name);
+    std::string names(flag.name);
+    if (names == "members") names.insert(0, "n,");
+    if (names == "output") names.insert(0, "o,");
     if (flag.value.empty()) {
       parser.add_options()(names, std::string(flag.help));
     } else {
@@ -92,10 +100,13 @@ cxxopts::Options parser_of(const Command& command) {
 void take(Arguments& arguments, const cxxopts::KeyValue& given) {
   const std::string& name = given.key();
   const std::string& text = given.value();
+  arguments.given.push_back(name);
   if (name == "json") {
     arguments.json = given.as<bool>();
   } else if (name == "out") {
     arguments.out = text;
+  } else if (name == "output") {
+    arguments.output = text;
   } else if (name == "set") {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos)
@@ -130,7 +141,7 @@ Arguments parse(const Command& command, std::span<const char* const> words) try 
       throw InputError(fmt::format("unexpected argument '{}'", word));
     arguments.operand = word;
   }
-  if (arguments.operand.empty() && command.operand == "SCENE") {
+  if (arguments.operand.empty() && command.operand.starts_with("SCENE")) {
     throw InputError(fmt::format("carom {} needs a scene: a TOML file, or a name from carom show",
                                  command.name));
   }

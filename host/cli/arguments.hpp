@@ -12,6 +12,8 @@ struct Arguments {
   Options options;
   std::vector<std::pair<std::string, std::string>> settings;
   std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> output;
+  std::vector<std::string> given;  ///< The names of the options.
   bool json = false;
   std::optional<std::string> help;  ///< The text to print, if that was asked for.
 

@@ -1,3 +1,5 @@
+#include "host/cli/bench.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +10,6 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "host/cli/commands.hpp"
 #include "host/cli/workloads.hpp"
 
 // Times library calls, from the compiled table to the result, beside the textbook kernel.
@@ -96,9 +97,9 @@ double rate_of(const Workload& workload, Options options) {
 
 class RateTable {
  public:
-  explicit RateTable(bool as_json) : as_json_(as_json) {
+  RateTable(bool as_json, std::ostream& out) : as_json_(as_json), out_(out) {
     if (!as_json_)
-      std::cout << fmt::format(kRow, "back end", "workload", "a second", "textbook", "ratio");
+      out_ << fmt::format(kRow, "back end", "workload", "a second", "textbook", "ratio");
   }
 
   void add(const Target& target, const std::string& workload, double rate,
@@ -109,36 +110,36 @@ class RateTable {
                      {kRates.at(static_cast<std::size_t>(work)), rate},
                      {"textbook", baseline ? Json(*baseline) : Json()}});
     if (as_json_) return;
-    std::cout << fmt::format(kRow, target.name, workload, fmt::format("{:.2e}", rate),
-                             baseline ? fmt::format("{:.2e}", *baseline) : "",
-                             baseline ? fmt::format("{:.1f}", rate / *baseline) : "")
-              << std::flush;
+    out_ << fmt::format(kRow, target.name, workload, fmt::format("{:.2e}", rate),
+                        baseline ? fmt::format("{:.2e}", *baseline) : "",
+                        baseline ? fmt::format("{:.1f}", rate / *baseline) : "")
+         << std::flush;
   }
 
   void finish() const {
-    if (as_json_) std::cout << rows_.dump(2) << '\n';
+    if (as_json_) out_ << rows_.dump(2) << '\n';
   }
 
  private:
   static constexpr std::string_view kRow = "{:<10}{:<32}{:>12}{:>12}{:>8}\n";
   bool as_json_;
+  std::ostream& out_;
   Json rows_ = Json::array();
 };
 
 }  // namespace
 
-int bench_command(const Arguments& arguments) {
+void bench(const std::string& word, const Options& options, bool as_json, std::ostream& out) {
   std::vector<Workload> chosen = workloads();
   std::erase_if(chosen, [&](const Workload& w) {
-    return w.name.find(arguments.operand) == std::string::npos ||
-           (w.work == Work::kOrbits && arguments.options.precision == Precision::kF32);
+    return w.name.find(word) == std::string::npos ||
+           (w.work == Work::kOrbits && options.precision == Precision::kF32);
   });
-  if (chosen.empty())
-    throw InputError(fmt::format("no workload has '{}' in its name", arguments.operand));
+  if (chosen.empty()) throw InputError(fmt::format("no workload has '{}' in its name", word));
 
-  RateTable sheet(arguments.json);
+  RateTable sheet(as_json, out);
   std::map<std::string, std::map<std::string, double>> baselines;
-  for (const Target& target : targets(arguments.options)) {
+  for (const Target& target : targets(options)) {
     if (!baselines.contains(target.baseline)) {
       baselines[target.baseline] =
           baseline_rates(target.baseline, target.options.precision.value_or(Precision::kF64));
@@ -164,7 +165,6 @@ int bench_command(const Arguments& arguments) {
     }
   }
   sheet.finish();
-  return 0;
 }
 
 }  // namespace carom::cli

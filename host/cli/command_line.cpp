@@ -40,6 +40,15 @@ std::vector<Command> commands() {
       {"optimize", "SCENE", "Minimise the scene's loss",
        ensemble_options_and({"vary", "method", "evaluations", "iterations", "rate"}),
        optimize_command},
+      {"plot",
+       "SCENE_OR_RESULT",
+       "Draw a scene or a result to .png or .svg, or animate a scene to .gif",
+       {"output",  "picture",    "colour",  "closed-form", "frames",    "width",
+        "members", "collisions", "time",    "steps",       "start",     "starts",
+        "member",  "set",        "seed",    "precision",   "tolerance", "observe",
+        "bins",    "section",    "region",  "nodes",       "window",    "sweep",
+        "box",     "device",     "threads", "isa",         "chunk"},
+       plot_command},
       {"bench",
        "[WORD]",
        "Time each feature, or those with WORD in their name, on each back end",
@@ -55,7 +64,7 @@ std::string usage() {
       "carom simulates ensembles of billiard particles, worlds of balls and trees, on GPUs and "
       "CPUs.\n\n";
   for (const Command& command : commands()) {
-    text += fmt::format("  carom {:<16}{}\n", fmt::format("{} {}", command.name, command.operand),
+    text += fmt::format("  carom {:<22}{}\n", fmt::format("{} {}", command.name, command.operand),
                         command.summary);
   }
   return text +
@@ -86,6 +95,15 @@ int dispatch(std::span<const char* const> words) {
 }
 
 }  // namespace
+
+std::vector<std::string> options_of(std::string_view command) {
+  if (command == "plot of a result") return {"output", "picture", "closed-form", "width"};
+  const std::vector<Command> all = commands();
+  const std::vector<std::string_view>& names =
+      std::ranges::find(all, command, &Command::name)->options;
+  return {names.begin(), names.end()};
+}
+
 }  // namespace carom::cli
 
 int carom::command_line(int argc, const char* const* argv) try {

@@ -10,7 +10,11 @@
 #include <iostream>
 #include <limits>
 
+#include "carom/picture.hpp"
+#include "host/cli/bench.hpp"
 #include "host/cli/progress_line.hpp"
+#include "host/io/text.hpp"
+#include "host/plot/page.hpp"
 #include "host/report/csv.hpp"
 #include "host/report/folder.hpp"
 #include "host/report/json.hpp"
@@ -35,18 +39,21 @@ void remove_on_signal(const std::filesystem::path& file) {
   }
 }
 
+void warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) std::cerr << "carom: warning: " << warning << '\n';
+}
+
 /// Prints before it saves, so that a full disk cannot take the numbers with it.
-int conclude(const Arguments& arguments, const Result& result,
+int conclude(const Arguments& arguments, const Scene& scene, const Result& result,
              const std::optional<report::Folder>& folder, bool print_text) {
-  for (const std::string& warning : result.warnings)
-    std::cerr << "carom: warning: " << warning << '\n';
+  warn(result.warnings);
   if (arguments.json) {
     std::cout << report::as_json(result);
   } else if (print_text) {
     std::cout << report::as_text(
         result, folder ? kRowsBesideAFile : std::numeric_limits<std::size_t>::max());
   }
-  if (folder) folder->save(result);
+  if (folder) drawing::save_with_report(*folder, result, scene, arguments.options);
   return result.succeeded() ? 0 : 1;
 }
 
@@ -71,12 +78,34 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
       progress->show(share, collisions);
     };
   }
-  Result result = command(arguments.scene(), options);
+  const Scene scene = arguments.scene();
+  Result result = command(scene, options);
   progress.reset();
   if (command == run && !folder &&
       has_pictures(result.sweep.empty() ? result : result.sweep.front()))
     result.warnings.emplace_back("histograms and maps are kept only with --out");
-  return conclude(arguments, result, folder, true);
+  return conclude(arguments, scene, result, folder, true);
+}
+
+/// A built-in scene's name wins over a folder's.
+bool names_a_result(const std::string& operand) {
+  return std::ranges::count(builtin_scenes(), operand, &BuiltinScene::name) == 0 &&
+         (std::filesystem::is_directory(operand) || operand.ends_with(".json"));
+}
+
+/// Gives its extension, before any work is spent on it.
+std::string check_output(const Arguments& arguments) {
+  if (!arguments.output)
+    throw InputError("carom plot needs a file to write: -o FILE.png, .svg or .gif");
+  const Location where{arguments.output->string()};
+  std::string extension = io::lower_case(arguments.output->extension().string());
+  if (extension != ".png" && extension != ".svg" && extension != ".gif")
+    throw InputError(where, "the name must end in .png, .svg or .gif");
+  if (access(absolute(*arguments.output).parent_path().c_str(), W_OK) != 0)
+    throw InputError(where, "cannot be written: " + std::generic_category().message(errno));
+  if (arguments.options.frames && extension != ".gif")
+    throw InputError({"--frames"}, "is for a .gif");
+  return extension;
 }
 
 }  // namespace
@@ -102,11 +131,38 @@ int trace_command(const Arguments& arguments) {
     for (std::ostream* stream : streams) report::write_trace_header(*stream, run);
     traced = run;
   };
-  const Result result = trace(arguments.scene(), options, [&](const TraceRow& row) {
+  const Scene scene = arguments.scene();
+  const Result result = trace(scene, options, [&](const TraceRow& row) {
     for (std::ostream* stream : streams) report::write_trace_row(*stream, traced, row);
   });
   if (file) file->publish();
-  return conclude(arguments, result, folder, false);
+  return conclude(arguments, scene, result, folder, false);
+}
+
+int plot_command(const Arguments& arguments) {
+  const bool is_animated = check_output(arguments) == ".gif";
+  const std::filesystem::path& file = arguments.output.value();
+  const Options& options = arguments.options;
+  if (names_a_result(arguments.operand)) {
+    if (is_animated) throw InputError("an animation is made from a scene, and not from a result");
+    for (const std::string& name : arguments.given) {
+      if (std::ranges::count(options_of("plot of a result"), name) == 0)
+        throw InputError({"--" + name}, "does not apply to the picture of a result");
+    }
+    save(plot(load_result(arguments.operand), options), file, options.width);
+  } else if (is_animated) {
+    save(animate(arguments.scene(), options), file, options.width);
+  } else {
+    const Picture picture = plot(arguments.scene(), options);
+    warn(picture.warnings);
+    save(picture, file, options.width);
+  }
+  return 0;
+}
+
+int bench_command(const Arguments& arguments) {
+  bench(arguments.operand, arguments.options, arguments.json, std::cout);
+  return 0;
 }
 
 int show_command(const Arguments& arguments) {

@@ -1,6 +1,7 @@
 #include "host/engine/backends.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "carom/spheres/settings.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
@@ -11,6 +12,16 @@ namespace engine {
 
 unsigned threads_of(const Options& options) {
   return static_cast<unsigned>(options.threads.value_or(cpu::available_threads()));
+}
+
+Progress heartbeat(const Options& options) {
+  if (!options.on_progress) return {};
+  return [&options, last = std::chrono::steady_clock::now()](u64 /*members*/, u64 events) mutable {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last < std::chrono::milliseconds(100)) return;
+    last = now;
+    options.on_progress(0, events);
+  };
 }
 
 std::unique_ptr<Backend> open_cpu(const Options& options) {

@@ -18,6 +18,9 @@ struct Effort {
 
 unsigned threads_of(const Options& options);
 
+/// For work whose share is not known. It lets the caller end the command all the same.
+Progress heartbeat(const Options& options);
+
 /// The CPU, with the job's threads and chunk. Throws InputError if it lacks the instruction set.
 std::unique_ptr<Backend> open_cpu(const Options& options);
 /// Throws InputError, with the cause, if there is no GPU to use.

@@ -9,8 +9,9 @@ namespace carom::engine {
 
 /// Starts that the user gave, in the scene's units.
 struct GivenStarts {
-  std::vector<double> numbers;  ///< x, y, vx, vy of one after another.
+  std::span<const double> numbers;  ///< x, y, vx, vy of one after another.
   std::function<Location(std::size_t)> where;
+  std::shared_ptr<const void> owner;  ///< Of the numbers, unless the options have them.
 
   /// `cause` completes "the start ...".
   [[noreturn]] void refuse(std::size_t index, const char* cause) const;

@@ -101,7 +101,7 @@ GivenStarts listed(Job& job, GivenStarts given) {
         fmt::format("{} members were asked for, but {} starts were given", job.members, rows));
   }
   job.model.structure.starts = StartKind::kListed;
-  given.numbers.resize(4 * job.members);
+  given.numbers = given.numbers.first(4 * job.members);
   return given;
 }
 
@@ -112,10 +112,16 @@ GivenStarts from_file(Job& job, const std::filesystem::path& path) {
                                  io::did_you_mean(path.string(), {"uniform", "boundary", "door",
                                                                   "grid:WxH", "point:x,y"})));
   }
-  io::Rows rows = io::read_columns(path, {"x", "y", "vx", "vy"});
-  std::vector<double> numbers = std::move(rows.values);
-  return listed(job, {std::move(numbers),
-                      [rows = std::move(rows)](std::size_t row) { return rows.where(row); }});
+  const auto rows = std::make_shared<io::Rows>(io::read_columns(path, {"x", "y", "vx", "vy"}));
+  return listed(job, {rows->values, [rows](std::size_t row) { return rows->where(row); }, rows});
+}
+
+GivenStarts from_array(Job& job, const ArrayStarts& array) {
+  if (array.columns != 4)
+    throw InputError({"starts"},
+                     fmt::format("has {} columns, but needs x, y, vx and vy", array.columns));
+  return listed(job, {array.numbers,
+                      [](std::size_t row) { return Location{fmt::format("starts[{}]", row)}; }});
 }
 
 void set_grid(Job& job, const GridSize& size) {
@@ -183,7 +189,8 @@ GivenStarts choose_starts(Job& job) {
   StartKind& kind = job.model.structure.starts;
   GivenStarts given;
   const auto give = [&given](const Start& start, const Location& where) {
-    given = {{start.begin(), start.end()}, [where](std::size_t /*row*/) { return where; }};
+    const auto kept = std::make_shared<Start>(start);
+    given = {*kept, [where](std::size_t /*row*/) { return where; }, kept};
   };
   std::visit(Overloaded{
                  [&](const UniformStarts&) { kind = StartKind::kUniform; },
@@ -192,11 +199,12 @@ GivenStarts choose_starts(Job& job) {
                  [&](const DoorStarts& door) { set_doors(job, door.name); },
                  [&](const FileStarts& file) { given = from_file(job, file.path); },
                  [&](const ListedStarts& list) {
-                   const auto* first = reinterpret_cast<const double*>(list.rows.data());
-                   given = listed(job, {{first, first + 4 * list.rows.size()}, [](std::size_t row) {
-                                          return Location{fmt::format("starts[{}]", row)};
-                                        }});
+                   const auto rows = std::make_shared<std::vector<Start>>(list.rows);
+                   given = from_array(
+                       job, {{reinterpret_cast<const double*>(rows->data()), 4 * rows->size()}});
+                   given.owner = rows;
                  },
+                 [&](const ArrayStarts& array) { given = from_array(job, array); },
                  [&](const SingleStart& single) {
                    kind = StartKind::kSingle;
                    job.members = job.options.members.value_or(1);
@@ -232,6 +240,7 @@ std::string describe_starts(const Job& job) {
           [](const FileStarts& file) { return file.path.string(); },
           [](const PointStarts& fan) { return fmt::format("point:{}", fmt::join(fan.point, ",")); },
           [](const ListedStarts&) -> std::string { return "listed"; },
+          [](const ArrayStarts&) -> std::string { return "listed"; },
           [&](const SingleStart& single) {
             return fmt::format("{}{}", fmt::join(single.start, ","),
                                job.members > 1 && !job.model.world ? " and its neighbours" : "");

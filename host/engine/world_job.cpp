@@ -138,7 +138,7 @@ void count_steps(Job& job) {
   options.steps = std::min<u64>(static_cast<u64>(steps), options.steps.value_or(~u64{0}));
 }
 
-void set_limits(Job& job) {
+void set_world_limits(Job& job) {
   Options& options = job.options;
   spheres::Settings& settings = *job.model.world;
   const bool is_stepped = settings.structure.is_stepped();
@@ -263,7 +263,7 @@ void lay_out_world(Job& job) {
         return ball.recipe.temperature.value > 0;
       });
   choose_cells(settings);
-  set_limits(job);
+  set_world_limits(job);
 
   const Number duration{options.time.value_or(0),
                         job.has_default_length ? scene::run_entry(job.scene, "time") : nullptr};

@@ -126,6 +126,13 @@ std::vector<double> given_worlds(Job& job) {
   if (const auto* list = std::get_if<ListedStarts>(&starts);
       list != nullptr && world.dimensions == 2) {
     for (const Start& row : list->rows) numbers.insert(numbers.end(), row.begin(), row.end());
+  } else if (const auto* array = std::get_if<ArrayStarts>(&starts)) {
+    if (std::cmp_not_equal(array->columns, 2 * world.dimensions))
+      throw InputError(
+          {"starts"},
+          fmt::format("has {} columns, but this world needs {}: a position and a velocity",
+                      array->columns, 2 * world.dimensions));
+    numbers.assign(array->numbers.begin(), array->numbers.end());
   } else if (const auto* file = std::get_if<FileStarts>(&starts)) {
     using Names = std::vector<std::string>;
     const bool is_flat = world.dimensions == 2;
@@ -142,6 +149,8 @@ std::vector<double> given_worlds(Job& job) {
     throw InputError({"--starts"},
                      "a world starts as its scene says, or from a file with a row for each ball");
   }
+  if (!std::ranges::all_of(numbers, [](double x) { return std::isfinite(x); }))
+    throw InputError({"starts"}, "has a number that is not finite");
   const std::size_t width = 2 * static_cast<std::size_t>(world.dimensions);
   const std::size_t worlds = numbers.size() / (width * world.balls.size());
   if (worlds == 0 || worlds * width * world.balls.size() != numbers.size()) {

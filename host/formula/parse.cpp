@@ -41,14 +41,15 @@ struct Function : peg::seq<peg::identifier, peg::at<Blanks, peg::one<'('>>> {};
 struct Subscript : peg::seq<Blanks, Symbol<'['>, peg::star<peg::not_one<']'>>, peg::one<']'>> {};
 struct Call : peg::seq<Function, Blanks, Parenthesised<peg::list<Sum, Symbol<','>>>> {};
 struct Name : peg::seq<peg::identifier, peg::opt<Subscript>> {};
-struct Atom : peg::seq<peg::sor<Number, Call, Name, Parenthesised<Sum>, MissingValue>, Blanks> {};
+struct Primary : peg::seq<peg::sor<Number, Call, Name, Parenthesised<Sum>, MissingValue>, Blanks> {
+};
 
 /// An operator and the operand to its right.
 template <char Character, class Operand, Operation>
 struct Operator : peg::seq<Symbol<Character>, Operand> {};
 
 // An exponent is a Factor, which makes ^ bind to the right and lets it take a sign.
-struct Power : peg::seq<Atom, peg::opt<Operator<'^', Factor, Operation::kPower>>> {};
+struct Power : peg::seq<Primary, peg::opt<Operator<'^', Factor, Operation::kPower>>> {};
 struct Negation : peg::seq<Operator<'-', Factor, Operation::kNegate>> {};
 struct Factor
     : peg::seq<Descend, peg::sor<Negation, peg::seq<Symbol<'+'>, Factor>, Power>, Ascend> {};

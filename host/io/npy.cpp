@@ -106,6 +106,21 @@ std::string npy_header(std::string_view dtype, const std::vector<std::size_t>& s
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
+StoredArray parse_stored_array(std::string_view bytes, const std::string& source) {
+  const Sections sections = split_sections(bytes, {source});
+  const std::string_view dtype = value_of("'descr'", sections.dictionary, {source});
+  const auto as = [&]<class T>(T /*element*/) -> StoredArray {
+    std::vector<T> values(sections.data.size() / sizeof(T));
+    sections.data.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+    return values;
+  };
+  if (dtype.starts_with("'<f8'")) return as(double{});
+  if (dtype.starts_with("'<u8'")) return as(std::uint64_t{});
+  if (dtype.starts_with("'<i4'")) return as(std::int32_t{});
+  if (dtype.starts_with("'|b1'")) return as(std::uint8_t{});
+  throw InputError({source}, "is not an array of results");
+}
+
 Rows parse_npy(std::string_view bytes, const std::string& source,
                const std::vector<std::string>& names) {
   const Location where{source};

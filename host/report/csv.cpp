@@ -47,36 +47,43 @@ void write_csv(std::ostream& out, const Sheet& sheet) {
   for (const std::vector<double>& row : sheet.rows) write_row(out, row);
 }
 
-void write_trace_header(std::ostream& out, const Provenance& run) {
+std::vector<std::string> trace_columns(const Provenance& run) {
+  if (run.is_tree) return {"t", "body", "x", "y", "vx", "vy"};
+  if (run.balls == 0) return {"t", "x", "y", "vx", "vy", "obstacle", "arc_length", "sin_phi"};
+  if (run.dimensions == 2)
+    return {"t", "body", "x", "y", "vx", "vy", "colour", "radius", "mass", "door"};
+  return {"t", "body", "x", "y", "z", "vx", "vy", "vz", "colour", "radius", "mass", "door"};
+}
+
+void append_cells(std::vector<double>& cells, const Provenance& run, const TraceRow& row) {
+  const auto add = [&cells](auto... numbers) {
+    cells.insert(cells.end(), {static_cast<double>(numbers)...});
+  };
   if (run.is_tree) {
-    out << "t,body,x,y,vx,vy\n";
+    add(row.t, row.body, row.x, row.y, row.vx, row.vy);
   } else if (run.balls == 0) {
-    out << "t,x,y,vx,vy,obstacle,arc_length,sin_phi\n";
+    add(row.t, row.x, row.y, row.vx, row.vy, row.obstacle, row.arc_length, row.sin_phi);
+  } else if (run.dimensions == 2) {
+    add(row.t, row.body, row.x, row.y, row.vx, row.vy, row.colour, row.radius, row.mass, row.door);
   } else {
-    out << (run.dimensions == 2 ? "t,body,x,y,vx,vy" : "t,body,x,y,z,vx,vy,vz")
-        << ",colour,radius,mass,door\n";
+    add(row.t, row.body, row.x, row.y, row.z, row.vx, row.vy, row.vz, row.colour, row.radius,
+        row.mass, row.door);
   }
 }
 
+void write_trace_header(std::ostream& out, const Provenance& run) {
+  write_csv(out, {.columns = trace_columns(run)});
+}
+
 void write_trace_row(std::ostream& out, const Provenance& run, const TraceRow& row) {
-  const auto [obstacle, body, colour, door] =
-      std::array{static_cast<double>(row.obstacle), static_cast<double>(row.body),
-                 static_cast<double>(row.colour), static_cast<double>(row.door)};
+  std::vector<double> cells;
+  append_cells(cells, run, row);
+  fmt::memory_buffer first;
   if (run.is_tree) {
-    fmt::memory_buffer first;
     append(first, std::array{row.t});
     fmt::format_to(std::back_inserter(first), "{},", row.node);
-    write_row(out, std::array{row.x, row.y, row.vx, row.vy}, std::move(first));
-  } else if (run.balls == 0) {
-    write_row(out, std::array{row.t, row.x, row.y, row.vx, row.vy, obstacle, row.arc_length,
-                              row.sin_phi});
-  } else if (run.dimensions == 2) {
-    write_row(out, std::array{row.t, body, row.x, row.y, row.vx, row.vy, colour, row.radius,
-                              row.mass, door});
-  } else {
-    write_row(out, std::array{row.t, body, row.x, row.y, row.z, row.vx, row.vy, row.vz, colour,
-                              row.radius, row.mass, door});
   }
+  write_row(out, std::span(cells).subspan(run.is_tree ? 2 : 0), std::move(first));
 }
 
 }  // namespace carom::report

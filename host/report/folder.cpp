@@ -15,9 +15,6 @@
 namespace carom::report {
 namespace {
 
-constexpr const char* kSummary = "summary.json";
-constexpr std::uintmax_t kLargestSummary = std::uintmax_t{4} << 30;
-
 template <class T>
 void write_npy(Draft& file, const std::vector<std::size_t>& shape, const std::vector<T>& values) {
   constexpr std::string_view kWhole = std::is_signed_v<T> ? "<i4" : "<u8";
@@ -58,7 +55,7 @@ Folder::Folder(std::filesystem::path path, const Provenance& run) : path_(std::m
   std::error_code error;
   holds_this_run_ = std::filesystem::exists(path_ / kSummary, error);
   if (holds_this_run_ &&
-      inputs_of_summary(io::read_file(path_ / kSummary, kLargestSummary)) != run.inputs) {
+      inputs_of_summary(io::read_file(path_ / kSummary, kLargestFile)) != run.inputs) {
     throw InputError(where,
                      "this folder holds the results of another run; choose another, or delete it");
   }

@@ -8,6 +8,9 @@
 
 namespace carom::report {
 
+inline constexpr const char* kSummary = "summary.json";
+inline constexpr std::uintmax_t kLargestFile = std::uintmax_t{5} << 30;
+
 /// Where the arrays of a sweep's point lie, with a closing slash.
 std::string folder_of_point(std::size_t index);
 std::string file_of(const Array& array);

@@ -9,20 +9,16 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormat = 1;
-
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
 Json json_of(const MemberCounts& counts) {
-  return {{"members", counts.members},     {"collisions", counts.collisions},
-          {"completed", counts.completed}, {"lost", counts.lost},
-          {"frozen", counts.frozen},       {"escaped", counts.escaped},
-          {"capped", counts.capped},       {"pinned", counts.pinned},
-          {"settled", counts.settled},     {"singular", counts.singular},
-          {"corners", counts.corners}};
+  Json json;
+  for (const auto& [name, count] : kCounts)
+    if (count != &MemberCounts::steps || counts.steps != 0) json[name] = counts.*count;
+  return json;
 }
 
 Json json_of(const Estimate& estimate) {
@@ -91,7 +87,7 @@ Json json_of(const Provenance& from) {
 /// Adds what a point of a sweep has, too.
 void add_findings(Json& json, const Result& result, const std::string& folder) {
   json["counts"] = json_of(result.counts);
-  if (result.counts.steps != 0) json["counts"]["steps"] = result.counts.steps;
+
   json["results"] = Json::object();
   for (const Estimate& estimate : result.estimates) add_estimate(json["results"], estimate);
   for (const Array& array : result.arrays) json["arrays"][array.name] = json_of(array, folder);
@@ -142,6 +138,8 @@ std::string as_json(const Result& result) {
     text.append(i == 0 ? "\n    " : ",\n    ").append(dumped(json_of_point(result.sweep[i], i)));
   return std::move(text) + "\n  ]\n}\n";
 }
+
+std::string as_valid_utf8(std::string_view text) { return Json::parse(dumped(text)); }
 
 std::optional<std::string> inputs_of_summary(const std::string& json) {
   try {

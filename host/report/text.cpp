@@ -25,16 +25,6 @@ std::string starts_with_measure(const std::string& starts) {
   return starts;
 }
 
-/// The value is given to the second digit of its error.
-std::string value_of(const Estimate& estimate) {
-  const double error = estimate.error.value_or(0);
-  if (error == 0) return fmt::format("{:.8g}", estimate.value);
-  const double size = std::max(std::abs(estimate.value), error);
-  const auto digits =
-      static_cast<int>(std::floor(std::log10(size)) - std::floor(std::log10(error))) + 2;
-  return fmt::format("{:#.{}g} ± {:.2g}", estimate.value, std::min(digits, 17), error);
-}
-
 void add_counts(std::string& text, const MemberCounts& counts, bool is_tree) {
   std::string fates = fmt::format("{} lost", counts.lost);
   for (const auto& [name, count] : {std::pair{"frozen", counts.frozen},
@@ -104,7 +94,7 @@ void add_sweep(std::string& text, const Result& sweep, std::size_t most_rows) {
       row.push_back(fmt::format("{:.12g}", point.provenance.parameters.at(name)));
     for (const std::string& name : names) {
       const Estimate* estimate = find_estimate(point, name);
-      row.push_back(estimate != nullptr ? value_of(*estimate) : "-");
+      row.push_back(estimate != nullptr ? as_text(*estimate) : "-");
     }
   }
   text += '\n';
@@ -133,6 +123,15 @@ void add_sweep(std::string& text, const Result& sweep, std::size_t most_rows) {
 
 }  // namespace
 
+std::string as_text(const Estimate& estimate) {
+  const double error = estimate.error.value_or(0);
+  if (error == 0) return fmt::format("{:.8g}", estimate.value);
+  const double size = std::max(std::abs(estimate.value), error);
+  const auto digits =
+      static_cast<int>(std::floor(std::log10(size)) - std::floor(std::log10(error))) + 2;
+  return fmt::format("{:#.{}g} ± {:.2g}", estimate.value, std::min(digits, 17), error);
+}
+
 std::string as_text(const Result& result, std::size_t most_rows) {
   const Provenance& from = result.provenance;
   std::string text;
@@ -153,7 +152,7 @@ std::string as_text(const Result& result, std::size_t most_rows) {
 
   if (!result.estimates.empty()) text += '\n';
   for (const Estimate& estimate : result.estimates) {
-    line(text, "{:<27} {:<23} {:<13} {}", estimate.name, value_of(estimate), estimate.unit,
+    line(text, "{:<27} {:<23} {:<13} {}", estimate.name, as_text(estimate), estimate.unit,
          estimate.note);
   }
   for (const Sheet& sheet : result.sheets) add_sheet(text, sheet, most_rows);

@@ -48,6 +48,8 @@ constexpr auto kObservers = std::to_array<io::Choice<Observer>>({
 constexpr auto kOptimizers = std::to_array<io::Choice<Optimizer>>(
     {{"search", Optimizer::kSearch}, {"descent", Optimizer::kDescent}});
 
+constexpr auto kColourings = std::to_array<io::Choice<bool>>({{"speed", true}});
+
 /// The text given for one option.
 struct Argument {
   std::string_view name, text;
@@ -181,6 +183,8 @@ double end_of_range(const Argument& argument, std::string_view text) {
   return value;
 }
 
+std::string as_typed(const Argument& argument) { return std::string(argument.text); }
+
 std::vector<std::string> nodes(const Argument& argument) {
   const io::Cells names = io::cells_of(argument.text, ',');
   return {names.begin(), names.end()};
@@ -289,6 +293,11 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"box", assign<&Options::box, positive>},
     {"member", assign<&Options::member, whole<0, kMaxCount>>},
     {"every", assign<&Options::every, positive>},
+    {"picture", assign<&Options::picture, as_typed>},
+    {"closed-form", assign<&Options::closed_form, as_typed>},
+    {"colour", assign<&Options::colours_by_speed, one_of<kColourings>>},
+    {"frames", assign<&Options::frames, whole<2, 1000>>},
+    {"width", assign<&Options::width, whole<100, 8000>>},
     {"device", assign<&Options::device, one_of<kDevices>>},
     {"isa", assign<&Options::isa, one_of<kIsas>>},
     {"threads", assign<&Options::threads, whole<1, kMaxThreads>>},

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iomanip>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
 #include "host/io/file.hpp"
 #include "host/io/suggest.hpp"
+#include "host/io/text.hpp"
 #include "host/scene/document.hpp"
+#include "host/scene/drawings.hpp"
 #include "host/scene/limits.hpp"
 #include "host/scene/toml.hpp"
 
@@ -17,6 +21,7 @@ namespace {
 scene::Document read_document(std::string text, std::string name, std::filesystem::path folder) {
   io::check_size(text.size(), scene::kMaxFileBytes, name);
   scene::Value root = scene::parse_toml(io::as_text(text, name), name);
+  scene::expand_drawings(root, folder);
   return {std::move(name), std::move(text), std::move(folder), std::move(root)};
 }
 
@@ -42,6 +47,11 @@ Scene Scene::load(const std::string& name_or_path) {
   if (is_missing(path) && !path.has_parent_path()) {
     throw InputError("no file or built-in scene is named '" + name_or_path + "'" +
                      io::did_you_mean(path.stem().string(), names));
+  }
+  if (io::lower_case(path.extension().string()) == ".dxf") {
+    std::ostringstream text;
+    text << "[[obstacle]]\ntype = \"dxf\"\nfile = " << std::quoted(name_or_path) << "\n";
+    return parse(text.str(), name_or_path);
   }
   return Scene(
       read_document(io::read_file(path, scene::kMaxFileBytes), name_or_path, path.parent_path()));

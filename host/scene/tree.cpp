@@ -13,7 +13,7 @@
 namespace carom::scene {
 namespace {
 
-tree::Range range_of(const Value& value, const Parameters& parameters) {
+tree::Range wind_range_of(const Value& value, const Parameters& parameters) {
   if (!value.is<Value::List>()) {
     const double number = parameters.number(value);
     return {number, number};
@@ -73,8 +73,8 @@ void read_constants(const Value& table, const Parameters& parameters, Tree& tree
   read("dead_zone", tree.dead_zone, not_negative_of);
   read("jitter", tree.jitter, not_negative_of);
   read("warm_up", tree.warm_up, not_negative_of);
-  read("wind_magnitude", tree.wind_magnitude, range_of);
-  read("wavelength", tree.wavelength, range_of);
+  read("wind_magnitude", tree.wind_magnitude, wind_range_of);
+  read("wavelength", tree.wavelength, wind_range_of);
   if (tree.wavelength.low < 1)
     table.at("wavelength")
         .fail(fmt::format("must be at least 1 step, but is {}", tree.wavelength.low));

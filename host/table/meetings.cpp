@@ -55,7 +55,7 @@ struct Offset {
 
 /// For a spline, which turns so little that a few probes find each turn of its height.
 std::vector<Meeting> probed_meetings(const Curve& spline, const Curve& other, Exact touch) {
-  constexpr int kProbes = 12;
+  constexpr int kPlacesTried = 12;
   const auto offset_at = [&](Exact place) {
     const Point point = spline.at(place);
     const Exact foot = other.nearest_place(point);
@@ -66,9 +66,9 @@ std::vector<Meeting> probed_meetings(const Curve& spline, const Curve& other, Ex
   const auto is_apart = [&](const Offset& offset) { return abs(offset.height) > touch; };
 
   std::vector<Offset> stops{offset_at(0)};
-  for (int i = 1; i <= kProbes; ++i) {
+  for (int i = 1; i <= kPlacesTried; ++i) {
     const Offset last = stops.back();
-    const Offset next = offset_at(static_cast<Exact>(i) / kProbes);
+    const Offset next = offset_at(static_cast<Exact>(i) / kPlacesTried);
     // Along a shared stretch, the height is only noise.
     if (last.rises != next.rises && (is_apart(last) || is_apart(next))) {
       stops.push_back(offset_at(bisect(last.place, next.place, 0x1p-36L, [&](Exact place) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -72,13 +73,19 @@ struct FileStarts {
 struct ListedStarts {
   std::vector<Start> rows;
 };
+/// The rows of an array that outlives the command, one after another. They are read as a file's
+/// are.
+struct ArrayStarts {
+  std::span<const double> numbers;
+  std::size_t columns = 4;
+};
 /// Member 0 starts here; any further members start next to it.
 struct SingleStart {
   Start start{};
   Location where{"--start"};
 };
 using Starts = std::variant<UniformStarts, BoundaryStarts, GridStarts, DoorStarts, FileStarts,
-                            ListedStarts, SingleStart, PointStarts>;
+                            ListedStarts, SingleStart, PointStarts, ArrayStarts>;
 
 /// A segment, for a Poincaré section of the flights that cross it from right to left.
 struct SectionLine {
@@ -147,6 +154,13 @@ struct Options {
   std::optional<std::uint64_t> evaluations;  ///< That the search may take.
   std::optional<std::uint64_t> iterations;   ///< Of descent,
   std::optional<double> rate;                ///< each of which subtracts this times the gradient.
+
+  // For plot.
+  std::optional<std::string> picture;
+  std::optional<std::string> closed_form;  ///< A formula of the parameters, drawn with a sweep.
+  bool colours_by_speed = false;
+  std::optional<std::uint64_t> frames;
+  std::optional<std::uint64_t> width;  ///< In pixels.
 
   // These change the speed and never the result.
   std::optional<Device> device;

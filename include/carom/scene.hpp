@@ -23,7 +23,7 @@ Description describe(const Scene& scene);
 /// they depend on the parameters. Both throw InputError.
 class Scene {
  public:
-  /// The built-in scene of that name, or else the file at that path.
+  /// The built-in scene of that name, or else the TOML or DXF file at that path.
   static Scene load(const std::string& name_or_path);
   /// `name` stands for the file in messages. Paths in the text are relative to the working folder.
   static Scene parse(std::string text, std::string name = "scene");

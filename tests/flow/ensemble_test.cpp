@@ -12,10 +12,6 @@
 namespace carom::test {
 namespace {
 
-Result run_of(const std::string& scene, const std::string& words) {
-  return run(Scene::parse(scene), options(words));
-}
-
 TEST(TwoCentres, KeepTheirEnergy) {
   const Result result = run(Scene::load("two-centres"), options("members=2000"));
   EXPECT_EQ(result.counts.completed, 2000);

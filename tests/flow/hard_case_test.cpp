@@ -11,10 +11,6 @@
 namespace carom::test {
 namespace {
 
-Result run_of(const std::string& scene, const std::string& words) {
-  return run(Scene::parse(scene), options(words));
-}
-
 std::string box() {
   return implicit("x - 1") + implicit("-x - 1") + implicit("y - 1") + implicit("-y - 1");
 }

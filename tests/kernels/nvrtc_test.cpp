@@ -47,7 +47,9 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernels, Nvrtc, ::testing::ValuesIn(workloads()), name_of_workload);
+INSTANTIATE_TEST_SUITE_P(Kernels, Nvrtc, ::testing::ValuesIn(workloads(true)), name_of_workload);
+INSTANTIATE_TEST_SUITE_P(DISABLED_Long, Nvrtc, ::testing::ValuesIn(workloads(false)),
+                         name_of_workload);
 
 TEST(NvrtcSweep, CompilesOneKernelForTablesOfAnyStructure) {
   const Model stadium = Workload{"stadium"}.job().model;

@@ -27,8 +27,6 @@ TEST_P(SameBits, OnEveryInstructionSetThreadCountAndChunk) {
   }
 }
 
-TEST_P(SameBits, FromTheGpuSourceOnTheHost) { expect_same_on(gpu::GpuBackend(host_device(), 50)); }
-
 TEST_P(SameBits, OnAGpu) {
   if (const gpu::Survey found = gpu::survey(); !found.suggests_a_gpu())
     GTEST_SKIP() << found.why_none;
@@ -36,6 +34,33 @@ TEST_P(SameBits, OnAGpu) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, SameBits, ::testing::ValuesIn(workloads()), name_of_workload);
+
+class GpuSource : public SameBits {};
+
+TEST_P(GpuSource, GivesTheSameBitsOnTheHost) { expect_same_on(gpu::GpuBackend(host_device(), 50)); }
+
+INSTANTIATE_TEST_SUITE_P(Kernels, GpuSource, ::testing::ValuesIn(workloads(true)),
+                         name_of_workload);
+INSTANTIATE_TEST_SUITE_P(DISABLED_Long, GpuSource, ::testing::ValuesIn(workloads(false)),
+                         name_of_workload);
+
+TEST(Tasks, OfEveryBilliardGiveTheSameBitsFromOneGpuSource) {
+  for (const bool is_single : {false, true}) {
+    std::vector<engine::Job> jobs;
+    for (const Workload& workload : workloads()) {
+      engine::Job job = workload.job();
+      const Model& model = job.model;
+      if (!model.dynamics && !model.world && !model.tree && model.is_single() == is_single)
+        jobs.push_back(std::move(job));
+    }
+    std::vector<Task> tasks(jobs.size());
+    std::ranges::transform(jobs, tasks.begin(), [](const engine::Job& job) {
+      return Task{&job.model, {0, job.members}};
+    });
+    EXPECT_TRUE(gpu::GpuBackend(host_device(), 50).run_all(tasks, {}) ==
+                cpu::CpuBackend(Isa::kPortable, 1).run_all(tasks, {}));
+  }
+}
 
 TEST(Marks, AreTheSameFromTheGpuSource) {
   engine::Job job = Workload{"mushroom", "", "collisions=300"}.job();

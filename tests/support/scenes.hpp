@@ -146,6 +146,10 @@ inline std::vector<std::string> closed_builtin_names() {
   return names;
 }
 
+inline Result run_of(const std::string& scene, const std::string& words) {
+  return run(Scene::parse(scene), options(words));
+}
+
 /// A test's name may have no dashes.
 inline std::string as_test_name(std::string name) {
   std::ranges::replace(name, '-', '_');

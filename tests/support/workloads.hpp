@@ -97,6 +97,30 @@ inline std::vector<Workload> workloads() {
   return list;
 }
 
+/// Building a kernel takes seconds. Between them these take each system and each kind of kernel,
+/// and the others are among the long tests.
+inline std::vector<Workload> workloads(bool are_always_built) {
+  std::vector<Workload> list = workloads();
+  const std::set<std::string> always{"stadium",
+                                     "observed",
+                                     "basins_f32",
+                                     "transport",
+                                     "emission",
+                                     "own_law",
+                                     "field_observed",
+                                     "field_large",
+                                     "loss_of_a_particle",
+                                     "wedge",
+                                     "flow_among_faces",
+                                     "pockets_f32",
+                                     "warp_of_disks",
+                                     "tree",
+                                     "tree_observed_f32"};
+  std::erase_if(list,
+                [&](const Workload& any) { return always.contains(any.name) != are_always_built; });
+  return list;
+}
+
 inline std::string name_of_workload(const ::testing::TestParamInfo<Workload>& test) {
   return as_test_name(test.param.name);
 }

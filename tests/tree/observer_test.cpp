@@ -37,7 +37,7 @@ TEST(TreeExponent, IsNegativeInTheOriginalWinds) {
 /// The exponents are those that come with tree.json, of single runs.
 TEST(TreeExponent, IsPositiveInStrongerWinds) {
   for (const auto& [wavelength, magnitude, exponent] :
-       {std::array{800, 0.6, 0.0027}, {300, 2, 0.012}, {100, 1, 0.0024}}) {
+       {std::array<double, 3>{800, 0.6, 0.0027}, {300, 2, 0.012}, {100, 1, 0.0024}}) {
     const Result result = run(tree_in(wavelength, magnitude),
                               options("members=16 steps=1e5 observe=period,lyapunov"));
     EXPECT_NEAR(result.estimate("lyapunov").value, exponent, 0.1 * exponent);

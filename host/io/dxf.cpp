@@ -1,0 +1,186 @@
+#include "host/io/dxf.hpp"
+
+#include <dl_creationadapter.h>
+#include <dl_dxf.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <span>
+#include <sstream>
+#include <utility>
+
+#include "carom/error.hpp"
+#include "host/io/file.hpp"
+#include "host/io/text.hpp"
+
+// dxflib reads a damaged number as zero, and passes over entities that it does not know. So it is
+// handed one checked entity at a time.
+
+namespace carom::io {
+namespace {
+
+using std::numbers::pi;
+
+// Group codes.
+constexpr int kType = 0, kName = 2, kLayer = 8, kX = 10, kSpace = 67, kVertices = 90;
+constexpr int kOwnData = 101, kComment = 999;
+
+constexpr std::array<std::string_view, 6> kKnownTypes{"LINE",    "ARC",        "CIRCLE",
+                                                      "ELLIPSE", "LWPOLYLINE", "POLYLINE"};
+/// Some programs write a full turn with six digits.
+constexpr double kTurnRounding = 1e-5;
+constexpr double kFlatness = 1e-9;
+
+struct Group {
+  int code;
+  std::string value;
+  std::size_t line;
+};
+using Groups = std::span<const Group>;
+
+class Shapes final : public DL_CreationAdapter {
+ public:
+  decltype(DxfEntity::shape) result() { return is_flat_ ? shape_ : std::monostate{}; }
+
+  void addLine(const DL_LineData& line) override {
+    shape_ = DxfPolyline{{{{line.x1, line.y1}}, {{line.x2, line.y2}}}};
+    is_flat_ =
+        std::abs(line.z2 - line.z1) <= kFlatness * std::hypot(line.x2 - line.x1, line.y2 - line.y1);
+  }
+
+  void addCircle(const DL_CircleData& circle) override {
+    shape_ = DxfArc{{facing() * circle.cx, circle.cy}, circle.radius, 0, 2 * pi, true};
+  }
+
+  void addArc(const DL_ArcData& arc) override {
+    const double sweep = within_turn(arc.angle2 - arc.angle1, 360);
+    const double from = facing() > 0 ? arc.angle1 : 180 - arc.angle2;
+    shape_ = DxfArc{
+        {facing() * arc.cx, arc.cy}, arc.radius, from / 180 * pi, sweep / 180 * pi, sweep == 360};
+  }
+
+  void addEllipse(const DL_EllipseData& ellipse) override {
+    const Vec2<double> major{ellipse.mx, ellipse.my};
+    const double span = ellipse.angle2 - ellipse.angle1;
+    shape_ = DxfEllipse{{ellipse.cx, ellipse.cy},
+                        major,
+                        facing() * ellipse.ratio * left_of(major),
+                        ellipse.angle1,
+                        within_turn(span, 2 * pi),
+                        span == 0 || std::abs(span - 2 * pi) < kTurnRounding};
+  }
+
+  void addPolyline(const DL_PolylineData& polyline) override {
+    constexpr int kClosed = 1, kSpline = 4, kInSpace = 8, kMeshes = 16 | 64;
+    shape_ = DxfPolyline{.is_closed = (polyline.flags & kClosed) != 0};
+    mirror_ = (polyline.flags & kInSpace) != 0 ? 1 : facing();
+    is_flat_ = is_flat_ && (polyline.flags & (kSpline | kMeshes)) == 0;
+  }
+
+  void addVertex(const DL_VertexData& vertex) override {
+    auto& vertices = std::get<DxfPolyline>(shape_).vertices;
+    vertices.push_back({{mirror_ * vertex.x, vertex.y}, mirror_ * vertex.bulge});
+    if (vertices.size() == 1) height_ = vertex.z;
+    is_flat_ = is_flat_ && std::abs(vertex.z - height_) <=
+                               kFlatness * length(vertices.back().place - vertices.front().place);
+  }
+
+ private:
+  static double within_turn(double angle, double turn) {
+    const double rest = std::fmod(angle, turn);
+    return rest > 0 ? rest : rest + turn;
+  }
+
+  /// −1 for an entity that is seen from below, as mirroring leaves it.
+  double facing() {
+    const double* normal = getExtrusion()->getDirection();
+    is_flat_ = std::hypot(normal[0], normal[1]) <= kFlatness * std::abs(normal[2]);
+    return normal[2] < 0 ? -1 : 1;
+  }
+
+  decltype(DxfEntity::shape) shape_;
+  bool is_flat_ = true;
+  double mirror_ = 1, height_ = 0;
+};
+
+std::vector<Group> groups_of_entities(std::string_view text, const std::string& source) {
+  std::istringstream lines{std::string(text)};
+  const auto next_line = [&lines] {
+    std::string line;
+    std::getline(lines, line);
+    return std::string(trim(std::string_view(line).substr(0, line.find('\r'))));
+  };
+  std::vector<Group> groups;
+  bool follows_section = false;
+  bool is_in_entities = false;
+  for (std::size_t line = 1; lines.peek() != EOF; line += 2) {
+    const std::string word = next_line();
+    const std::optional<double> code = parse_finite(word);
+    if (!code || *code != std::floor(*code) || std::abs(*code) > 2000)
+      throw InputError({source, line},
+                       fmt::format("expected a DXF group code, but found '{}'", excerpt(word)));
+    Group group{static_cast<int>(*code), next_line(), line + 1};
+    if (group.code == kComment) continue;
+    if (is_in_entities && group.code == kType && group.value == "ENDSEC") return groups;
+    if (is_in_entities) groups.push_back(group);
+    is_in_entities =
+        is_in_entities || (follows_section && group.code == kName && group.value == "ENTITIES");
+    follows_section = group.code == kType && group.value == "SECTION";
+  }
+  throw InputError({source}, is_in_entities ? "is cut short" : "has no section of ENTITIES");
+}
+
+const Group* find(Groups groups, int code) {
+  const auto found = std::ranges::find(groups, code, &Group::code);
+  return found == groups.end() ? nullptr : &*found;
+}
+
+bool is_geometry(int code) { return (code >= kX && code < 100) || (code >= 210 && code <= 230); }
+
+decltype(DxfEntity::shape) shape_of(Groups entity, const std::string& source) {
+  DL_Dxf reader;
+  Shapes shapes;
+  for (const auto& [code, value, line] : entity) {
+    if (code == kOwnData) break;
+    if (code != kType && !is_geometry(code)) continue;
+    std::string number = value;
+    std::ranges::replace(number, ',', '.');
+    if (code != kType && !parse_finite(number))
+      throw InputError({source, line}, fmt::format("'{}' is not a finite number", excerpt(value)));
+    if (code == kVertices && parse_finite(number) != std::ranges::count(entity, kX, &Group::code))
+      throw InputError({source, line},
+                       fmt::format("this polyline does not have {} vertices", value));
+    reader.processDXFGroup(&shapes, code, number);
+  }
+  reader.processDXFGroup(&shapes, kType, "EOF");
+  return shapes.result();
+}
+
+}  // namespace
+
+std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& source) {
+  if (bytes.starts_with("AutoCAD Binary DXF") || bytes.starts_with("AC10"))
+    throw InputError({source}, "is binary; save it as an ASCII DXF");
+  const std::vector<Group> groups = groups_of_entities(as_text(bytes, source), source);
+  std::vector<DxfEntity> entities;
+  for (auto first = groups.begin(); first != groups.end();) {
+    const bool has_vertices = first->value == "POLYLINE";
+    const auto last = std::find_if(first + 1, groups.end(), [&](const Group& group) {
+      return group.code == kType && group.value != "SEQEND" &&
+             (!has_vertices || group.value != "VERTEX");
+    });
+    const Groups entity(std::exchange(first, last), last);
+    if (const Group* space = find(entity, kSpace); space != nullptr && space->value == "1")
+      continue;
+    const Group* layer = find(entity, kLayer);
+    DxfEntity& added = entities.emplace_back(
+        DxfEntity{entity[0].value, layer != nullptr ? layer->value : "0", entity[0].line});
+    if (std::ranges::count(kKnownTypes, added.type) != 0) added.shape = shape_of(entity, source);
+  }
+  return entities;
+}
+
+}  // namespace carom::io
