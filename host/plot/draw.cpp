@@ -99,8 +99,9 @@ class PanelPainter {
     return box_.corner + box_.size + Place{right, panel_.has_axes ? 40.0 : 14.0};
   }
 
-  double left_margin() const { return box_.corner.x; }
-  void set_left_margin(double margin) { box_.corner.x = margin; }
+  /// To the left and above.
+  Place margins() const { return box_.corner; }
+  void set_margins(const Place& margins) { box_.corner = margins; }
 
   void paint(Canvas& canvas, const Place& corner) {
     box_.corner = box_.corner + corner;
@@ -241,12 +242,15 @@ class PanelPainter {
 /// Panels in equal cells, with their axes in line.
 struct Page {
   explicit Page(const Picture& picture) : columns(std::min<std::size_t>(picture.panels.size(), 2)) {
-    double margin = 0;
+    const auto larger = [](const Place& a, const Place& b) {
+      return Place{std::max(a.x, b.x), std::max(a.y, b.y)};
+    };
+    Place margins;
     for (const Panel& panel : picture.panels)
-      margin = std::max(margin, painters.emplace_back(panel, columns == 1).left_margin());
+      margins = larger(margins, painters.emplace_back(panel, columns == 1).margins());
     for (PanelPainter& painter : painters) {
-      painter.set_left_margin(margin);
-      cell = {std::max(cell.x, painter.size().x), std::max(cell.y, painter.size().y)};
+      painter.set_margins(margins);
+      cell = larger(cell, painter.size());
     }
   }
 

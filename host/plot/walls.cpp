@@ -117,6 +117,22 @@ void fit_with_table(Panel& panel, const engine::Job& job) {
   if (job.scene.has_implicit_walls()) include(geometry.bounds);
   panel.layers.push_back(std::move(reach));
   fit(panel);
+  if (job.scene.has_implicit_walls() && !geometry.cell) {
+    // The walls may close a little beyond where particles can go.
+    Panel around{.x = panel.x, .y = panel.y};
+    Extent{panel.x.low, panel.x.high}.set(around.x, 0.5);
+    Extent{panel.y.low, panel.y.high}.set(around.y, 0.5);
+    const Layer walls = implicit_walls_of(job, around, 0);
+    const auto is_closed = [](const std::vector<double>& places, const Scale& scale) {
+      return std::ranges::none_of(
+          places, [&](double place) { return std::abs(scale.share_of(place) - 0.5) > 0.49; });
+    };
+    if (is_closed(walls.x, around.x) && is_closed(walls.y, around.y)) {
+      panel.layers.push_back(walls);
+      fit(panel);
+      panel.layers.pop_back();
+    }
+  }
   panel.layers.pop_back();
 }
 

@@ -82,9 +82,7 @@ class WorldPainter {
 
     view_.has_axes = is_flat_;
     view_.layers = {behind_, in_front_};
-    for (const State& state : std::span(states_).first(
-             world.has_box() && job.geometry.faces.empty() ? 0 : states_.size()))
-      view_.layers.push_back(balls_of(state, 1));
+    for (const State& state : states_) view_.layers.push_back(balls_of(state, 1));
     fit_with_table(view_, job);
     view_.layers = walls_of(job, view_);
     view_.layers.push_back(behind_);
