@@ -130,7 +130,7 @@ Result gather(std::vector<Result> points, const std::vector<std::string>& swept)
   }
   if (warned > kMostPointsWarnedOf) {
     whole.warnings.push_back(
-        fmt::format("{} more points have warnings, which the JSON summary lists",
+        fmt::format("the JSON summary lists the warnings of {} more of the points",
                     warned - kMostPointsWarnedOf));
   }
   whole.digest = fmt::format("{:016x}", digest);

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "carom/error.hpp"
+#include "host/io/cells.hpp"
 #include "host/io/file.hpp"
 #include "host/io/text.hpp"
 
@@ -58,8 +59,11 @@ class Shapes final : public DL_CreationAdapter {
   void addArc(const DL_ArcData& arc) override {
     const double sweep = within_turn(arc.angle2 - arc.angle1, 360);
     const double from = facing() > 0 ? arc.angle1 : 180 - arc.angle2;
-    shape_ = DxfArc{
-        {facing() * arc.cx, arc.cy}, arc.radius, from / 180 * pi, sweep / 180 * pi, sweep == 360};
+    shape_ = DxfArc{{facing() * arc.cx, arc.cy},
+                    arc.radius,
+                    from / 180 * pi,
+                    sweep / 180 * pi,
+                    std::abs(std::remainder(sweep, 360)) < 1e-11};
   }
 
   void addEllipse(const DL_EllipseData& ellipse) override {
@@ -141,21 +145,23 @@ const Group* find(Groups groups, int code) {
 bool is_geometry(int code) { return (code >= kX && code < 100) || (code >= 210 && code <= 230); }
 
 decltype(DxfEntity::shape) shape_of(Groups entity, const std::string& source) {
-  DL_Dxf reader;
-  Shapes shapes;
+  std::stringstream checked;
   for (const auto& [code, value, line] : entity) {
     if (code == kOwnData) break;
-    if (code != kType && !is_geometry(code)) continue;
-    std::string number = value;
-    std::ranges::replace(number, ',', '.');
-    if (code != kType && !parse_finite(number))
+    if (code == kType) checked << "0\n" << value << '\n';
+    if (!is_geometry(code)) continue;
+    // Some programs write decimal commas.
+    const std::optional<double> number = parse_cell(value, ';');
+    if (!number)
       throw InputError({source, line}, fmt::format("'{}' is not a finite number", excerpt(value)));
-    if (code == kVertices && parse_finite(number) != std::ranges::count(entity, kX, &Group::code))
+    if (code == kVertices && number != std::ranges::count(entity, kX, &Group::code))
       throw InputError({source, line},
-                       fmt::format("this polyline does not have {} vertices", value));
-    reader.processDXFGroup(&shapes, code, number);
+                       fmt::format("this polyline does not have {} vertices", *number));
+    checked << fmt::format("{}\n{}\n", code, *number);
   }
-  reader.processDXFGroup(&shapes, kType, "EOF");
+  checked << "0\nEOF\n";
+  Shapes shapes;
+  DL_Dxf().in(checked, &shapes);
   return shapes.result();
 }
 

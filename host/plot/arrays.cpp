@@ -167,7 +167,10 @@ ColourBar bar_of_motions() {
 std::vector<Picture> pictures_of_arrays(const Result& result) {
   std::vector<Picture> pictures;
   for (const Array& array : result.arrays) {
-    if (array.axes.size() > 2 || std::ranges::count(result.sheets, array.name, &Sheet::name) != 0)
+    // A sheet of the same name is drawn in its place, but for the points of a section.
+    if (array.axes.size() > 2 ||
+        (std::ranges::count(result.sheets, array.name, &Sheet::name) != 0 &&
+         !array.name.starts_with("section_")))
       continue;
     const Axis& first = array.axes.front();
     if (first.name == "member") {

@@ -43,7 +43,7 @@ const std::vector<Colour>& rising_colours() {
     const double angle = (275 - 150 * share) * std::numbers::pi / 180;
     const double a = 24 + 50 * std::cos(angle);
     const double b = 22 + 50 * std::sin(angle);
-    return from_lch(16 + 75 * share, std::hypot(a, b), std::atan2(b, a) * 180 / std::numbers::pi);
+    return from_lch(16 + 74 * share, std::hypot(a, b), std::atan2(b, a) * 180 / std::numbers::pi);
   });
   return colours;
 }

@@ -18,6 +18,7 @@ namespace {
 /// `carom plot` draws any others.
 constexpr std::size_t kMostPictures = 24;
 constexpr std::size_t kRowsOfATable = 20;
+constexpr std::uint64_t kMostTraced = 1000;
 constexpr std::size_t kLongestScene = 20'000;
 
 constexpr std::string_view kPage = R"(<!DOCTYPE html>
@@ -45,13 +46,26 @@ img {{ max-width: 100%; margin: .5rem; vertical-align: top }}
 </html>
 )";
 
-/// A few members that start as the run's do, if those are drawn or just one.
+/// The member of a trace, or else a few that start as the run's do, if those are drawn or just one.
 std::optional<Picture> picture_of_scene(const Result& result, const Scene& scene,
                                         const Options& options) try {
-  Options few{.seed = options.seed, .member = options.member, .threads = options.threads};
+  Options few{.seed = options.seed, .threads = options.threads};
   if (options.starts &&
       (engine::is_drawn(*options.starts) || std::holds_alternative<SingleStart>(*options.starts)))
     few.starts = options.starts;
+  if (const Provenance& run = result.provenance; run.command == "trace") {
+    few = options;
+    few.member = options.member.value_or(0);
+    few.observe.reset();
+    few.section.reset();
+    few.region.reset();
+    few.every.reset();
+    few.time = run.time;
+    few.steps = run.steps;
+    if (!run.is_tree)
+      few.collisions = run.balls != 0 ? run.collisions
+                                      : std::min(run.collisions.value_or(kMostTraced), kMostTraced);
+  }
   return plot(as_in(result, scene), few);
 } catch (const std::runtime_error&) {
   // Some scenes run only with the options that they were given, and a tree may blow up.

@@ -21,35 +21,50 @@ constexpr u64 kCollisions = 30;
 /// Of all orbits together.
 constexpr double kMostPoints = 2e6;
 /// Half the beam's width, in radians, and its length in typical flights.
-constexpr double kSpread = 0.03, kFlightsOfABeam = 14;
+constexpr double kSpread = 0.03;
+constexpr u64 kFlightsOfABeam = 14;
 
-void follow(Job& job, u64 member, std::optional<double> every, Path& path) {
+/// Adds a member's collisions, or its samples in time. True if it then flies off in a straight
+/// line.
+bool follow(Job& job, u64 member, std::optional<double> every, Path& path) {
   job.options.member = member;
   job.options.every = every;
-  analysis::trace_member(job, {.begins_at_zero = true}, [&](const TraceRow& row) {
-    if (path.size() > kMostPoints / static_cast<double>(job.members))
-      throw InputError("a picture takes 2e6 points; give fewer members or collisions");
-    path.push_back(row);
-  });
+  const Result result =
+      analysis::trace_member(job, {.begins_at_zero = true}, [&](const TraceRow& row) {
+        if (static_cast<double>(path.size()) * static_cast<double>(job.members) > kMostPoints)
+          throw InputError("a picture takes 2e6 points; give fewer members or collisions");
+        path.push_back(row);
+      });
+  return result.counts.escaped != 0 && job.scene.doors.empty() && !job.model.dynamics &&
+         !job.scene.bends();
 }
 
-/// What leaves an open table flies on, out of the picture.
-void add_departure(const Job& job, Path& path) {
-  TraceRow beyond = path.back();
-  const double time = static_cast<double>(job.geometry.bounds.size()) * job.length_unit() * 10 /
-                      std::hypot(beyond.vx, beyond.vy);
-  beyond.x += time * beyond.vx;
-  beyond.y += time * beyond.vy;
-  path.push_back(beyond);
+TraceRow flown_on(TraceRow row, double until) {
+  row.x += (until - row.t) * row.vx;
+  row.y += (until - row.t) * row.vy;
+  row.t = until;
+  return row;
 }
+
+double crossing_time(const Job& job) {
+  return static_cast<double>(job.geometry.bounds.size()) * job.time_unit();
+}
+
+struct Orbit {
+  Path path;
+  std::size_t collisions = 0;
+  bool flies_off = false;
+};
 
 /// Collisions keep its corners sharp, and samples between them its curves round.
-Path orbit_of(Job& job, u64 member) {
-  Path path;
-  follow(job, member, {}, path);
+Orbit orbit_of(Job& job, u64 member) {
+  Orbit orbit;
+  Path& path = orbit.path;
+  orbit.flies_off = follow(job, member, {}, path);
+  orbit.collisions = path.size();
   double end = path.empty() ? 0 : path.back().t;
-  const bool has_all_collisions = path.size() >= job.options.collisions.value_or(~u64{0});
-  if (job.options.time && !has_all_collisions) end = *job.options.time;
+  if (job.options.time && path.size() < job.options.collisions.value_or(~u64{0}))
+    end = *job.options.time;
   if (end == 0 && job.scene.omega != 0) end = 2 * kPi / std::abs(job.scene.omega);
   if (end == 0) end = 10 * job.time_unit();
   const double samples = job.model.dynamics || job.scene.bends()
@@ -58,16 +73,18 @@ Path orbit_of(Job& job, u64 member) {
                              : 1;
   follow(job, member, end / samples, path);
   std::ranges::stable_sort(path, {}, &TraceRow::t);
-  return path;
+  return orbit;
 }
 
-bool leaves(const Job& job, const Path& path) {
-  if (!job.geometry.is_open() || job.model.dynamics || job.scene.bends() || path.empty())
-    return false;
-  const auto collisions =
-      std::ranges::count_if(path, [](const TraceRow& row) { return row.obstacle >= 0; });
-  return !job.options.time && std::cmp_less(collisions, job.options.collisions.value_or(0)) &&
-         job.scene.doors.empty();
+/// Its places at so many equal intervals, as far as it is not gone.
+Path samples_of(Job& job, u64 member, double interval, std::size_t count) {
+  Path path;
+  if (!follow(job, member, interval, path) || path.empty()) return path;
+  Path collisions{path.front()};
+  follow(job, member, {}, collisions);
+  while (path.size() < count)
+    path.push_back(flown_on(collisions.back(), static_cast<double>(path.size()) * interval));
+  return path;
 }
 
 Layer line_of(const Path& path, const Colour& colour, double width) {
@@ -116,22 +133,27 @@ Picture orbits_in(const Scene& scene, Options options) {
   }
   Job job = job_of(scene, options, kOrbits);
   if (job.members > 10'000) throw InputError({"--members"}, "a picture takes up to 10000 orbits");
-  std::vector<Path> paths(job.members);
+  if (options.member) {
+    analysis::plan_trace(job, options);
+    job.members = 1;
+  }
+  std::vector<Path> paths;
   std::size_t collisions = 0;
-  for (u64 member = 0; member < job.members; ++member) {
-    paths[member] = orbit_of(job, member);
-    collisions += static_cast<std::size_t>(std::ranges::count_if(
-        paths[member], [](const TraceRow& row) { return row.obstacle >= 0; }));
+  Panel panel = plan_view();
+  for (u64 i = 0; i < job.members; ++i) {
+    Orbit orbit = orbit_of(job, options.member.value_or(i));
+    collisions += orbit.collisions;
+    panel.layers.push_back(line_of(orbit.path, kInk, 1));
+    Path& path = paths.emplace_back(std::move(orbit.path));
+    if (orbit.flies_off && !path.empty())
+      path.push_back(flown_on(path.back(), path.back().t + 10 * crossing_time(job)));
   }
 
-  Panel panel = plan_view();
-  for (const Path& path : paths) panel.layers.push_back(line_of(path, kInk, 1));
   fit_with_table(panel, job);
   panel.layers.clear();
   const double width = std::clamp(9 / std::sqrt(static_cast<double>(collisions) + 1), 0.12, 0.9);
   Layer starts{.kind = Layer::Kind::kDots, .width = 4};
-  for (Path& path : paths) {
-    if (leaves(job, path)) add_departure(job, path);
+  for (const Path& path : paths) {
     const Colour colour = distinct_colour(panel.layers.size());
     panel.layers.push_back(line_of(path, colour, width));
     if (path.empty() || paths.size() > 30) continue;
@@ -146,18 +168,30 @@ Picture orbits_in(const Scene& scene, Options options) {
       "scene", paths.size() == 1 ? "an orbit" : fmt::format("{} orbits", paths.size()), {panel}};
 }
 
-/// A narrow fan about member 0's start, unless the options give starts of another kind.
+/// The first that takes the most collisions, of the few that it may: another could leave at once.
+u64 liveliest_member(Job& job) {
+  std::pair<std::size_t, u64> best;
+  for (u64 member = 0; member < job.members; ++member) {
+    Path path;
+    follow(job, member, {}, path);
+    if (path.size() > best.first) best = {path.size(), member};
+  }
+  return best.second;
+}
+
+/// A narrow fan about one start, unless the options give starts of another kind.
 Options with_beam(const Scene& scene, Options options) {
   if (options.starts && !std::holds_alternative<SingleStart>(*options.starts)) return options;
   const u64 members = std::exchange(options.members, {}).value_or(kBeam);
   if (members > 100'000) throw InputError({"--members"}, "a beam takes up to 1e5");
   Options probe = options;
-  probe.collisions.reset();
-  probe.time = options.time.value_or(scene::describe(scene).defaults.time.value_or(1));
-  Job job = job_of(scene, probe, 1);
+  probe.collisions = 4;
+  probe.time = options.time ? options.time : scene::describe(scene).defaults.time;
+  if (!probe.time) probe.time = 1e3 * crossing_time(job_of(scene, probe, 1));
+  Job job = job_of(scene, probe, 100);
   Path path;
-  follow(job, 0, probe.time, path);
-  if (path.empty()) throw InputError("member 0 does not move; give the beam another --start");
+  follow(job, options.member ? *options.member : liveliest_member(job), crossing_time(job), path);
+  if (path.empty()) throw InputError("this member does not move; give the beam another --start");
   const TraceRow first = path.front();
   ListedStarts beam;
   for (u64 i = 0; i < members; ++i) {
@@ -175,9 +209,11 @@ Animation beam_in(const Scene& scene, Options options, std::size_t frames) {
   options = with_beam(scene, std::move(options));
   if (!options.time) {
     const Job first = job_of(scene, options, kBeam);
+    const double flight =
+        first.geometry.is_open() ? crossing_time(first) / 5 : first.free_path() * first.time_unit();
     options.time =
         static_cast<double>(std::exchange(options.collisions, {}).value_or(kFlightsOfABeam)) *
-        first.free_path() * first.length_unit() / first.fastest_speed;
+        flight;
   }
   const auto job = std::make_shared<Job>(job_of(scene, options, kBeam));
   const double interval = *options.time / static_cast<double>(frames - 1);
@@ -186,8 +222,7 @@ Animation beam_in(const Scene& scene, Options options, std::size_t frames) {
   const ColourBar by_member{{.high = static_cast<double>(job->members)}, rising_colours()};
   Panel view = plan_view();
   for (u64 member = 0; member < job->members; ++member) {
-    Path path;
-    follow(*job, member, interval, path);
+    const Path path = samples_of(*job, member, interval, frames);
     for (std::size_t frame = 0; frame < std::min(frames, path.size()); ++frame) {
       Layer& cloud = (*clouds)[frame];
       cloud.x.push_back(path[frame].x);

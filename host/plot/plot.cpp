@@ -45,6 +45,14 @@ Picture plot_fresh(const Result& result, const Options& options) {
   return picture;
 }
 
+/// Paths in it begin at its file, if that is still there.
+Scene scene_of(const Provenance& run) {
+  if (std::filesystem::is_regular_file(run.scene)) {
+    if (const Scene scene = Scene::load(run.scene); scene.text() == run.scene_text) return scene;
+  }
+  return Scene::parse(run.scene_text, run.scene);
+}
+
 std::string extension_of(const std::filesystem::path& file) {
   return io::lower_case(file.extension().string());
 }
@@ -89,8 +97,7 @@ Picture plot(const Result& result, const Options& options) {
   std::vector<Picture> pictures = pictures_of(result, options);
   if (options.picture ? options.picture == "scene" : pictures.empty()) {
     const Provenance& run = result.provenance;
-    return plot(drawing::as_in(result, Scene::parse(run.scene_text, run.scene)),
-                {.seed = run.seed});
+    return plot(drawing::as_in(result, scene_of(run)), {.seed = run.seed});
   }
   if (!options.picture) return std::move(pictures.front());
   const auto chosen = std::ranges::find(pictures, *options.picture, &Picture::name);

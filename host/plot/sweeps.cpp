@@ -142,7 +142,7 @@ void add_curve(Panel& panel, const Points& points, const Dimension& across, cons
   known.x = dots.x;
   if (options.closed_form) known = closed_form_of(*options.closed_form, *points.front(), across);
   known.colours = {kInk};
-  if (std::ranges::any_of(known.y, [](double y) { return std::isfinite(y); })) {
+  if (std::ranges::count_if(known.y, [](double y) { return std::isfinite(y); }) > 1) {
     if (panel.layers.empty())
       known.label = options.closed_form ? "closed form" : "Santaló's formula";
     if (dots.label.empty()) dots.label = "measured";
@@ -169,6 +169,8 @@ Panel curves_of(const Slice& slice, const std::string& name, std::string label,
                .label = has_several ? fmt::format("{} = {:g}", other.name, other.values[i]) : ""});
   }
   fit(panel);
+  // Points without a value keep their room.
+  Extent{across.values.front(), across.values.back()}.set(panel.x, 0.04);
   return panel;
 }
 
@@ -235,9 +237,13 @@ std::vector<Picture> pictures_of_sweep(const Result& sweep, const Options& optio
     const auto bar_of = [&](std::span<const double> values) {
       return name == "lyapunov" ? bar_of_exponents(label, values) : bar_over(label, values);
     };
+    const auto missing =
+        std::ranges::count_if(slice.points, [&](const Result* point) { return !has_it(*point); });
     pictures.push_back(
         {as_file_name(name, pictures),
-         slice.fixed,
+         missing == 0 ? slice.fixed
+                      : fmt::format("{} (none at {} of {} points)", slice.fixed, missing,
+                                    slice.points.size()),
          {slice.is_a_map()
               ? map_of(
                     slice, [&](const Result& point) { return value_of(point, name); }, bar_of)

@@ -23,7 +23,11 @@ constexpr std::size_t kGhosts = 12;
 Job job_of(const Scene& scene, Options options, double cycles) {
   if (!has_length(options))
     options.time = std::ceil(cycles * scene::describe(scene).tree->wavelength.high);
-  return {scene, options};
+  Job job(scene, options);
+  // The first of a grid has its weakest wind.
+  if (const tree::Settings& winds = *job.model.tree; !options.member)
+    job.options.member = u64{winds.grid_rows / 2} * winds.grid_columns + winds.grid_columns / 2;
+  return job;
 }
 
 /// The chosen nodes at about so many times.

@@ -7,6 +7,8 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS arrays.cpp module.cpp pictures.cpp results.cpp)
 # The static cairo and OpenMP runtime cannot enter a shared library.
 target_link_libraries(_core PRIVATE carom_cli OpenMP::OpenMP_CXX ${CAROM_SHARED_LIBRARIES})
+# They come before the archives that use them.
+target_link_options(_core PRIVATE LINKER:--no-as-needed)
 
 # With build/python on its path, Python imports the package without installing it.
 set(package "${PROJECT_BINARY_DIR}/python/carom")

@@ -25,7 +25,7 @@ std::string starts_with_measure(const std::string& starts) {
   return starts;
 }
 
-void add_counts(std::string& text, const MemberCounts& counts, bool is_tree) {
+void add_counts(std::string& text, const MemberCounts& counts) {
   std::string fates = fmt::format("{} lost", counts.lost);
   for (const auto& [name, count] : {std::pair{"frozen", counts.frozen},
                                     {"escaped", counts.escaped},
@@ -36,7 +36,7 @@ void add_counts(std::string& text, const MemberCounts& counts, bool is_tree) {
     if (count != 0) fates += fmt::format(", {} {}", count, name);
   }
   line(text, "{:<12}{} ({})", "members", counts.members, fates);
-  if (is_tree) {
+  if (counts.steps != 0) {
     line(text, "{:<12}{}", "steps", counts.steps);
   } else {
     line(text, "{:<12}{} ({} in corners)", "collisions", counts.collisions, counts.corners);
@@ -138,13 +138,14 @@ std::string as_text(const Result& result, std::size_t most_rows) {
   std::string parameters;
   for (const auto& [name, value] : from.parameters)
     parameters += fmt::format(" {}={:g}", name, value);
-  line(text, "{:<12}{} {}", "scene", from.scene, parameters);
-  line(text, "{:<12}{}", "starts", starts_with_measure(from.starts));
+  const bool is_a_point = from.command.empty();
+  line(text, "{:<12}{} {}", is_a_point ? "point" : "scene", from.scene, parameters);
+  if (!is_a_point) line(text, "{:<12}{}", "starts", starts_with_measure(from.starts));
   if (from.doors.size() > 1)
     line(text, "{:<12}{} (numbered from 1)", "doors", fmt::join(from.doors, ", "));
   if (from.balls != 0)
     line(text, "{:<12}{} in each world, in {} dimensions", "balls", from.balls, from.dimensions);
-  add_counts(text, result.counts, from.is_tree);
+  add_counts(text, result.counts);
   for (const std::string& name : from.varied)
     line(text, "{:<12}{}={}", name == from.varied.front() ? "found" : "", name,
          from.parameters.at(name));
@@ -163,6 +164,7 @@ std::string as_text(const Result& result, std::size_t most_rows) {
 
   text += '\n';
   line(text, "{:<12}{}", "digest", result.digest);
+  if (is_a_point) return text;
   line(text, "{:<12}{}, {}, seed {}", "device", from.device, from.precision, from.seed);
   line(text, "{:<12}{:.3g} s, {:.3g} {} a second", "time", result.seconds,
        static_cast<double>(result.counts.collisions + result.counts.steps) / result.seconds,

@@ -89,8 +89,8 @@ class ThreadQueue final : public Queue {
   bool report(u64 finished, u64 events) override {
     finished_ += finished;
     events_ += events;
-    // The shared counters are touched about once a millisecond, however short the bursts.
-    if (team_.progress && events_ + finished_ >= kWorkPerReport) {
+    // The shared counters are touched seldom, however short the bursts, and however few the events.
+    if (team_.progress && (events_ + finished_ >= kWorkPerReport || ++reports_ % 16 == 0)) {
       team_.finished += std::exchange(finished_, 0);
       team_.events += std::exchange(events_, 0);
       tell_caller();
@@ -122,7 +122,7 @@ class ThreadQueue final : public Queue {
   u64 chunk_;
   bool is_claimed_ = false;
   std::size_t task_ = 0;
-  u64 finished_ = 0, events_ = 0;
+  u64 finished_ = 0, events_ = 0, reports_ = 0;
 };
 
 template <class System>

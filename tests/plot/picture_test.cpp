@@ -27,6 +27,16 @@ TEST(Picture, DrawsFlightsInAFieldAsArcs) {
   }
 }
 
+TEST(Picture, FollowsWhatLeavesAnOpenTable) {
+  const Scene disk = Scene::load("three-disk");
+  const std::string words = "start=0,0,1,0 time=20 ";
+  EXPECT_LT(panel_of(disk, words).layers.at(0).x.back(), -10);
+  // It turns back at x = 6/√3 − 1.
+  EXPECT_NEAR(
+      animate(disk, options(words + "members=1 frames=3")).frame(2).panels[0].layers.back().x.at(0),
+      2 * (6 / std::sqrt(3) - 1) - 20, 1e-12);
+}
+
 TEST(Picture, ColoursAnOrbitByItsSpeed) {
   const Panel panel = panel_of(Scene::load("wedge"), "start=0,0.5,0.3,0.1 time=3 colour=speed");
   const Layer& orbit = panel.layers.at(0);
@@ -99,7 +109,7 @@ TEST(RisingColours, GrowEvenlyLighter) {
     const auto [red, green, blue, alpha] = colours[i];
     const double lightness =
         116 * std::cbrt(0.2126 * light(red) + 0.7152 * light(green) + 0.0722 * light(blue)) - 16;
-    EXPECT_NEAR(lightness, 16 + 75.0 * static_cast<double>(i) / 254, 0.1);
+    EXPECT_NEAR(lightness, 16 + 74.0 * static_cast<double>(i) / 254, 0.1);
   }
 }
 

@@ -3,6 +3,7 @@ import gc
 import json
 import math
 import multiprocessing
+import pickle
 import threading
 from pathlib import Path
 
@@ -24,9 +25,9 @@ def test_run_gives_the_summary_of_the_command_line(cli):
         bins=(8, 4),
         seed=None,
     )
-    assert result.summary() | {"timing": 0} == printed | {"timing": 0}
+    assert result.summary() | {"timing": 0} == printed | {"timing": 0, "warnings": []}
     assert result["lyapunov"].error == printed["results"]["lyapunov"]["error"]
-    assert result.counts["collisions"] == 15000
+    assert result.counts["collisions"] == 15000 and "lyapunov" in result
 
 
 def test_scenes_come_from_names_files_and_objects():
@@ -41,7 +42,7 @@ def test_scenes_come_from_names_files_and_objects():
     scene = carom.Scene(tables, r=0.25)
     Path("table.toml").write_text(scene.text)
     exact = math.pi * (2 - math.pi / 16) / (6 + math.pi / 2)
-    for same in scene, carom.Scene(Path("table.toml"), r="1/4"):
+    for same in scene, pickle.loads(pickle.dumps(scene)), carom.Scene(Path("table.toml"), r="1/4"):
         assert carom.run(same, members=1)["santalo_mean_free_time"].value == pytest.approx(exact)
     assert carom.run(tables, members=1).parameters == {"r": 0.125}
     assert carom.Scene.parse(carom.show("stadium")).text.startswith("# " + carom.show()["stadium"])

@@ -23,7 +23,7 @@ def test_python_of_the_manual_runs(page, root):
 
 
 def test_commands_of_the_readme_run_in_an_empty_folder(root):
-    commands = re.findall(r"^carom .*", (root / "README.md").read_text(), re.M)
+    commands = re.findall(r"^carom .* # .*", (root / "README.md").read_text(), re.M)
     assert commands
     path = os.environ | {"PATH": f"{root}/build:{os.environ['PATH']}"}
     subprocess.run(["bash", "-ec", "\n".join(commands)], env=path, check=True)

@@ -37,7 +37,7 @@ def test_every_scene_draws_in_every_way(scene):
             carom.run,
             "lorentz",
             {"members": 50, "observe": "diffusion,recurrence,flight-times"},
-            "flight_times",
+            "recurrence_times",
         ),
         (
             carom.run,
@@ -52,6 +52,7 @@ def test_every_scene_draws_in_every_way(scene):
             {"observe": "period,section", "sweep": {"wavelength": "9:20:7", "scale": "0.5:0.6:7"}},
             "bifurcations_TLLLL",
         ),
+        (carom.run, "tree", {"members": 2, "steps": 3000, "observe": "section"}, "section_TLLLL"),
         (carom.run, "pool", {"gradient": "x0", "sweep": {"angle": "0:1:3"}}, "loss"),
         (carom.portion, "mushroom", {"start": "0.05,0.3,0.6,0.8", "box": 0.1}, "visited_boxes"),
     ],

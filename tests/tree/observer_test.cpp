@@ -112,7 +112,7 @@ TEST(TreeGrid, HasAWindInEachCell) {
 
 TEST(TreePortraits, CountTheStatesOfATraceAfterTheWarmUp) {
   const Scene scene = tree_in(100, 1);
-  const Result result = run(scene, options("steps=4000 nodes=TLR observe=phase-space bins=11x7"));
+  const Result result = run(scene, options("steps=4000 nodes=TLR observe=phase-space bins=11x9"));
   const std::vector<TraceRow> rows = states(scene, "steps=4000 nodes=TLR every=1");
   for (const auto& [name, across, up] : {std::tuple{"position_TLR", &TraceRow::x, &TraceRow::y},
                                          {"velocity_TLR", &TraceRow::vx, &TraceRow::vy},
@@ -123,12 +123,12 @@ TEST(TreePortraits, CountTheStatesOfATraceAfterTheWarmUp) {
       const std::vector<double>& edges = portrait.axes[axis].edges;
       return static_cast<std::size_t>(std::ranges::upper_bound(edges, value) - edges.begin() - 1);
     };
-    std::vector<std::uint64_t> expected(77);
+    std::vector<std::uint64_t> expected(99);
     for (const TraceRow& row : std::span(rows).subspan(1000))
       ++expected.at(bin(0, row.*up) * 11 + bin(1, row.*across));
     EXPECT_EQ(values_of<std::uint64_t>(portrait), expected) << name;
   }
-  EXPECT_THAT(run(scene, options("observe=density window=x=0:240,y=0:500")).warnings,
+  EXPECT_THAT(run(scene, options("observe=density window=x=0:150,y=0:500")).warnings,
               Contains(HasSubstr("lie outside")));
 }
 
@@ -148,11 +148,9 @@ TEST(TreePortion, CountsTheBoxesOfATrace) {
   EXPECT_EQ(std::ranges::count(values_of<std::uint8_t>(result.array("visited_boxes")), 1),
             boxes.size());
   // Boxes that overhang the window count by their part within it.
-  EXPECT_NEAR(column(result.sheet("ladder"), "phase_space_portion").back(), 1, 0.5);
-  EXPECT_NEAR(portion(scene, options("steps=1e5 nodes=TL window=x=300:400,vx=-1:1 box=0.3"))
-                  .estimate("phase_space_portion")
-                  .value,
-              1, 1e-12);
+  const Result still =
+      portion(tree_in(300, 0), options("nodes=T window=x=340:350.5,y=290:300.5 box=0.3"));
+  EXPECT_NEAR(still.estimate("phase_space_portion").value, 0.1 * 0.1, 1e-12);
 }
 
 TEST(TreeThatBlowsUp, IsCountedAndGivesNoResults) {

@@ -90,6 +90,8 @@ def plot(
     subject: SceneLike | Result, file: Path | None = None, /, **options: Unpack[Options]
 ) -> Picture:
     """A picture of a scene or of a result, which is also saved to any .png or .svg `file`."""
+    if isinstance(subject, Trace):
+        raise TypeError("plot() takes the scene, with the options of the trace")
     if isinstance(subject, Result):
         call = call_with("plot of a result", options)
         picture = Picture(wait_for(call, lambda: call.plot(subject._core), None))

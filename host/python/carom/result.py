@@ -1,7 +1,7 @@
 """What a command finds."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -87,6 +87,9 @@ class Result:
         if name not in self.estimates:
             raise KeyError(f"no estimate {name!r} among {list(self.estimates)}")
         return self.estimates[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.estimates)
 
     def __repr__(self) -> str:
         return self._core.text(_ROWS_SHOWN)
