@@ -25,6 +25,7 @@ include(cmake/Embed.cmake)
 include(cmake/Libraries.cmake)
 include(cmake/Obstacle.cmake)
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 

@@ -1,5 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 add_library(carom_kernels STATIC
   backend.cpp cpu/cpu_backend.cpp cpu/portable.cpp cpu/portable_flow.cpp cpu/portable_tree.cpp
   cpu/portable_world.cpp

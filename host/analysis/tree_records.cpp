@@ -128,7 +128,7 @@ Recording::Recording(const Job& job, std::span<const int> nodes, double steps,
   model_.tree = std::make_shared<tree::Settings>(*job.model.tree);
   tree::Settings& settings = *model_.tree;
   settings.steps = steps;
-  settings.structure.has_tangent = 0;
+  settings.structure.tangents = 0;
   settings.watch = {.interval = interval.value_or(steps + 1)};
   settings.objective.record = -1;
   model_.record_fields = 0;

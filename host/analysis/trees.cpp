@@ -45,7 +45,7 @@ void plan_records(Job& job) {
   tree::Watch& watch = model.tree->watch;
   record_motions(model);
   if (watch.finds_period) watch.period_record = model.place_record();
-  if (model.tree->structure.has_tangent != 0) watch.exponent_record = model.place_record();
+  if (model.tree->structure.has_tangent()) watch.exponent_record = model.place_record();
 }
 
 void collect_period(const Job& job, const Tally& tally, Result& result) {
@@ -64,7 +64,7 @@ void collect_period(const Job& job, const Tally& tally, Result& result) {
   }
   add_share("periodic_fraction", Motion::kPeriodic);
   add_share("subharmonic_fraction", Motion::kSubharmonic);
-  const bool knows_chaos = settings.structure.has_tangent != 0;
+  const bool knows_chaos = settings.structure.has_tangent();
   if (knows_chaos) add_share("chaotic_fraction", Motion::kChaotic);
   if (count(Motion::kUnsettled) == 0) return;
   result.warnings.push_back(fmt::format(
@@ -99,7 +99,7 @@ void plan_tree(Job& job) {
   Model& model = job.model;
   if (job.observes(Observer::kPeriod)) plan_period(job);
   if (job.observes(Observer::kLyapunov)) {
-    model.tree->structure.has_tangent = 1;
+    model.tree->structure.tangents = 1;
     model.tree->watch.exponents = model.place_moments(1);
   }
   plan_portraits(job);
@@ -112,7 +112,7 @@ void plan_tree(Job& job) {
 void collect_tree(const Job& job, const Tally& tally, Result& result) {
   if (tally.counts().sound() == 0) return;
   const tree::Settings& settings = *job.model.tree;
-  if (settings.structure.has_tangent != 0) {
+  if (settings.structure.has_tangent()) {
     result.estimates.push_back(
         Sums::in(tally, settings.watch.exponents).mean_x().named("lyapunov", "1/step"));
   }

@@ -242,7 +242,7 @@ double Job::expected_collisions() const {
 
 double Job::tests_per_collision() const {
   if (model.tree)
-    return model.tree->structure.nodes * (model.tree->structure.has_tangent != 0 ? 10 : 6);
+    return model.tree->structure.nodes * (model.tree->structure.has_tangent() ? 10 : 6);
   if (model.world) return 1000 + 20.0 * model.world->structure.faces;
   if (model.dynamics) {
     const series::Listing& listing = model.dynamics->listing;

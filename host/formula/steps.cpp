@@ -45,8 +45,8 @@ u32 Steps::add_number(double number, std::vector<double>& numbers) {
 
 /// Small halves take a root and products, which are fast and round less than exp and log.
 u32 Steps::add_power(u32 base, double exponent, std::vector<double>& numbers) {
-  constexpr double kMostMultiplied = 16;
-  if (2 * exponent != std::floor(2 * exponent) || std::abs(exponent) > kMostMultiplied)
+  constexpr double kLargestHalf = 16;
+  if (2 * exponent != std::floor(2 * exponent) || std::abs(exponent) > kLargestHalf)
     return add(kPower, base, add_number(exponent, numbers));
   if (exponent == 1) return base;
   if (exponent == 0.5) return add(kSqrt, base, base);

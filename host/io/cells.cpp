@@ -49,8 +49,17 @@ std::optional<std::string_view> Line::comment() const {
 
 std::optional<Line> Lines::next() {
   while (!rest_.empty()) {
-    const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
-    const std::string_view text(rest_.begin(), std::ranges::find_if(rest_, ends_line));
+    // Within a window, so that a file without one kind of line end is not searched to its end.
+    std::size_t length = 0;
+    for (bool goes_on = true; goes_on;) {
+      constexpr std::size_t kWindow = 256;
+      std::string_view part = rest_.substr(length, kWindow);
+      part = part.substr(0, part.find('\n'));
+      part = part.substr(0, part.find('\r'));
+      length += part.size();
+      goes_on = part.size() == kWindow;
+    }
+    const std::string_view text = rest_.substr(0, length);
     rest_.remove_prefix(text.size());
     if (rest_.starts_with('\r')) rest_.remove_prefix(1);
     if (rest_.starts_with('\n')) rest_.remove_prefix(1);

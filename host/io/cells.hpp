@@ -20,13 +20,15 @@ struct Line {
 /// from where it was made.
 class Lines {
  public:
-  explicit Lines(std::string_view text) : rest_(text) {}
+  explicit Lines(std::string_view text, std::uint32_t before = 0) : rest_(text), number_(before) {}
 
   std::optional<Line> next();
+  std::string_view rest() const { return rest_; }
+  std::uint32_t passed() const { return number_; }
 
  private:
   std::string_view rest_;
-  std::uint32_t number_ = 0;
+  std::uint32_t number_;
 };
 
 using Cells = std::vector<std::string_view>;

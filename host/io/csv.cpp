@@ -23,17 +23,86 @@ std::string not_a_number(const std::string& name, std::string_view cell) {
 }
 
 /// Beside decimal commas a point may group thousands, so a file must keep to one mark.
-class DecimalMark {
- public:
+struct DecimalMark {
   bool admits(std::string_view number) {
-    point_ = point_ || number.find('.') != std::string_view::npos;
-    comma_ = comma_ || number.find(',') != std::string_view::npos;
-    return !point_ || !comma_;
+    return admits(DecimalMark{number.find('.') != std::string_view::npos,
+                              number.find(',') != std::string_view::npos});
+  }
+  bool admits(const DecimalMark& other) {
+    point = point || other.point;
+    comma = comma || other.comma;
+    return !point || !comma;
   }
 
- private:
-  bool point_ = false, comma_ = false;
+  bool point = false, comma = false;
 };
+
+/// A stretch of whole lines, and what was read from it.
+struct Block {
+  std::string_view text;
+  std::vector<double> values;
+  std::vector<std::uint32_t> lines;
+  std::uint32_t last_line = 0;
+  DecimalMark mark;
+  bool is_read = false;
+};
+
+struct BlockReader {
+  const CsvLayout& layout;
+  const std::vector<std::string>& names;
+  const std::string& source;
+
+  /// The block follows so many lines.
+  void read(Block& block, std::uint32_t before) const {
+    Lines lines(block.text, before);
+    while (const std::optional<Line> line = lines.next()) {
+      if (line->comment()) continue;
+      const auto error = [&](const std::string& cause) {
+        return InputError({source, line->number}, cause);
+      };
+      const Cells cells = cells_of(line->text, layout.separator);
+      if (cells.size() < layout.width || filled_width(cells) > layout.width)
+        throw error(wrong_width(cells, layout));
+
+      for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::string_view cell = cells[layout.columns[i]];
+        const std::optional<double> value = parse_cell(cell, layout.separator);
+        if (!value) throw error(not_a_number(names[i], cell));
+        if (layout.separator == ';' && !block.mark.admits(cell))
+          throw error("decimal points and decimal commas are mixed");
+        block.values.push_back(*value);
+      }
+      block.lines.push_back(line->number);
+    }
+    block.last_line = lines.passed();
+  }
+
+  /// Each as if it began the file. One that has a fault is left unread.
+  void read_together(std::vector<Block>& blocks) const {
+#pragma omp parallel for schedule(dynamic) if (blocks.size() > 1)
+    for (Block& block : blocks) {
+      try {
+        read(block, 0);
+        block.is_read = true;
+      } catch (const InputError&) {
+        block.is_read = false;
+      }
+    }
+  }
+};
+
+/// Takes enough for all threads from the front of a text. The blocks keep their memory.
+void refill(std::vector<Block>& blocks, std::string_view& text) {
+  constexpr std::size_t kMostBlocks = 128;
+  constexpr std::size_t kBytes = 1 << 18;
+  blocks.resize(std::min(kMostBlocks, text.size() / kBytes + 1));
+  for (Block& block : blocks) {
+    block.text = text.substr(0, std::min(text.find('\n', kBytes), text.size()) + 1);
+    text.remove_prefix(block.text.size());
+    block.values.clear();
+    block.lines.clear();
+  }
+}
 
 }  // namespace
 
@@ -49,24 +118,21 @@ Rows parse_csv(std::string_view text, const std::string& source,
   rows.values.reserve(line_count * rows.width);
   rows.lines.reserve(line_count);
 
+  const BlockReader reader{layout, names, source};
   DecimalMark mark;
-  while (const std::optional<Line> line = lines.next()) {
-    if (line->comment()) continue;
-    const auto error = [&](const std::string& cause) {
-      return InputError({source, line->number}, cause);
-    };
-    const Cells cells = cells_of(line->text, layout.separator);
-    if (cells.size() < layout.width || filled_width(cells) > layout.width)
-      throw error(wrong_width(cells, layout));
-
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      const std::string_view cell = cells[layout.columns[i]];
-      const std::optional<double> value = parse_cell(cell, layout.separator);
-      if (!value) throw error(not_a_number(names[i], cell));
-      if (!mark.admits(cell)) throw error("decimal points and decimal commas are mixed");
-      rows.values.push_back(*value);
+  std::uint32_t before = lines.passed();
+  std::vector<Block> blocks;
+  for (std::string_view rest = lines.rest(); !rest.empty();) {
+    refill(blocks, rest);
+    reader.read_together(blocks);
+    for (const Block& block : blocks) {
+      // Read again in its place, a block with a fault throws the right error.
+      Block again{.text = block.text, .mark = mark};
+      if (!block.is_read || !mark.admits(block.mark)) reader.read(again, before);
+      rows.values.insert(rows.values.end(), block.values.begin(), block.values.end());
+      for (const std::uint32_t line : block.lines) rows.lines.push_back(before + line);
+      before += block.last_line;
     }
-    rows.lines.push_back(line->number);
   }
   return rows;
 }

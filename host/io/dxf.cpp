@@ -28,6 +28,8 @@ using std::numbers::pi;
 // Group codes.
 constexpr int kType = 0, kName = 2, kLayer = 8, kX = 10, kSpace = 67, kVertices = 90;
 constexpr int kOwnData = 101, kComment = 999;
+// Flags of a polyline.
+constexpr int kClosed = 1, kSpline = 4, kInSpace = 8, kMeshes = 16 | 64;
 
 constexpr std::array<std::string_view, 6> kKnownTypes{"LINE",    "ARC",        "CIRCLE",
                                                       "ELLIPSE", "LWPOLYLINE", "POLYLINE"};
@@ -78,7 +80,6 @@ class Shapes final : public DL_CreationAdapter {
   }
 
   void addPolyline(const DL_PolylineData& polyline) override {
-    constexpr int kClosed = 1, kSpline = 4, kInSpace = 8, kMeshes = 16 | 64;
     shape_ = DxfPolyline{.is_closed = (polyline.flags & kClosed) != 0};
     mirror_ = (polyline.flags & kInSpace) != 0 ? 1 : facing();
     is_flat_ = is_flat_ && (polyline.flags & (kSpline | kMeshes)) == 0;

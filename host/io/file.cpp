@@ -1,8 +1,13 @@
 #include "host/io/file.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <memory>
 #include <system_error>
 
 #include "carom/error.hpp"
@@ -35,6 +40,27 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t max_byte
   }
   if (file.bad()) throw InputError(where, "cannot be read to its end");
   return bytes;
+}
+
+void view_file(const std::filesystem::path& path, std::uintmax_t max_bytes,
+               const std::function<void(std::string_view)>& use) {
+  constexpr std::uintmax_t kLarge = 1 << 20;
+  std::error_code has_no_size;
+  const std::uintmax_t size = file_size(path, has_no_size);
+  if (has_no_size || size < kLarge) {
+    use(read_file(path, max_bytes));
+    return;
+  }
+  check_size(size, max_bytes, path.string());
+  const int file = open(path.c_str(), O_RDONLY);
+  void* first = file < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+  const int cause = errno;
+  close(file);
+  if (first == MAP_FAILED)
+    throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(cause));
+  const auto unmap = [size](void* mapped) { munmap(mapped, size); };
+  const std::unique_ptr<void, decltype(unmap)> mapping(first, unmap);
+  use({static_cast<const char*>(first), size});
 }
 
 std::string_view as_text(std::string_view bytes, const std::string& source) {

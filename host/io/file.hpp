@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -16,5 +17,10 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t max_byte
 /// A UTF-8 file's bytes without their byte-order mark. Throws InputError for binary data and for
 /// UTF-16, both known by their zero bytes.
 std::string_view as_text(std::string_view bytes, const std::string& source);
+
+/// Shows the same bytes to `use`. A large file is mapped, as a copy would take as long as parsing
+/// it.
+void view_file(const std::filesystem::path& path, std::uintmax_t max_bytes,
+               const std::function<void(std::string_view)>& use);
 
 }  // namespace carom::io

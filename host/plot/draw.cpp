@@ -33,6 +33,7 @@ std::vector<Tick> ticks_of_bar(const ColourBar& bar) {
   if (bar.categories.empty() || bar.categories.size() > kMostNamedCategories)
     return ticks_of(bar.scale, 5);
   std::vector<Tick> ticks;
+  ticks.reserve(bar.categories.size());
   for (const std::string& name : bar.categories)
     ticks.push_back({bar.scale.low + 0.5 + static_cast<double>(ticks.size()), shown(name, 24)});
   return ticks;

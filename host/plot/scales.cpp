@@ -64,6 +64,19 @@ std::vector<Tick> decade_ticks(double low, double high, double wanted) {
   return ticks;
 }
 
+void add_layer(const Panel& panel, const Layer& layer, Extent& x, Extent& y) {
+  for (std::size_t i = 0; i < layer.x.size(); ++i) {
+    if (!std::isfinite(panel.x.is_logarithmic ? std::log(layer.x[i]) : layer.x[i]) ||
+        !std::isfinite(panel.y.is_logarithmic ? std::log(layer.y[i]) : layer.y[i]))
+      continue;
+    const double span = layer.spans.empty() ? 0 : layer.spans[i];
+    const double across = layer.kind == Layer::Kind::kDiscs ? span : 0;
+    x.add(std::array{layer.x[i] - across, layer.x[i] + across});
+    y.add(std::array{layer.y[i], layer.y[i] + span});
+    if (!panel.y.is_logarithmic) y.add(layer.y[i] - span);
+  }
+}
+
 }  // namespace
 
 void Extent::add(double value) {
@@ -94,18 +107,7 @@ void Extent::set(Scale& scale, double margin) const {
 void fit(Panel& panel) {
   Extent x;
   Extent y;
-  for (const Layer& layer : panel.layers) {
-    for (std::size_t i = 0; i < layer.x.size(); ++i) {
-      if (!std::isfinite(panel.x.is_logarithmic ? std::log(layer.x[i]) : layer.x[i]) ||
-          !std::isfinite(panel.y.is_logarithmic ? std::log(layer.y[i]) : layer.y[i]))
-        continue;
-      const double span = layer.spans.empty() ? 0 : layer.spans[i];
-      const double across = layer.kind == Layer::Kind::kDiscs ? span : 0;
-      x.add(std::array{layer.x[i] - across, layer.x[i] + across});
-      y.add(std::array{layer.y[i], layer.y[i] + span});
-      if (!panel.y.is_logarithmic) y.add(layer.y[i] - span);
-    }
-  }
+  for (const Layer& layer : panel.layers) add_layer(panel, layer, x, y);
   x.set(panel.x, 0.04);
   y.set(panel.y, 0.04);
   if (!panel.is_to_scale) return;

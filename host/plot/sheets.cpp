@@ -64,10 +64,9 @@ Panel panel_of(const Sheet& sheet, const Chart& chart) {
 }  // namespace
 
 std::vector<double> column_of(const Sheet& sheet, std::string_view name) {
-  // From the end: the parameters of a sweep come first, and may have any names.
-  const auto found = std::find(sheet.columns.rbegin(), sheet.columns.rend(), name);
-  if (found == sheet.columns.rend()) return {};
-  const auto index = static_cast<std::size_t>(sheet.columns.rend() - found - 1);
+  const auto found = std::ranges::find(sheet.columns, name);
+  if (found == sheet.columns.end()) return {};
+  const auto index = static_cast<std::size_t>(found - sheet.columns.begin());
   std::vector<double> values(sheet.rows.size());
   std::ranges::transform(sheet.rows, values.begin(),
                          [&](const auto& row) { return row.at(index); });

@@ -106,11 +106,12 @@ Animation tree_in(const Scene& scene, const Options& options, std::size_t frames
 }
 
 Picture portraits_in(const Scene& scene, const Options& options) {
-  constexpr double kMostPoints = 1e5;
+  constexpr double kPointsOfAPortrait = 1e5;
   Job job = job_of(scene, options, kCyclesOfAPortrait);
   const std::vector<int> nodes = analysis::chosen_nodes(job);
   if (!job.options.nodes) job.options.nodes = {job.scene.tree->name_of(nodes.front())};
-  const std::vector<State> states = states_of(job, kMostPoints / static_cast<double>(nodes.size()));
+  const std::vector<State> states =
+      states_of(job, kPointsOfAPortrait / static_cast<double>(nodes.size()));
   const auto settled = std::span(states).subspan(
       static_cast<std::size_t>(job.scene.tree->warm_up * static_cast<double>(states.size())));
 

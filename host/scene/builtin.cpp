@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -21,6 +22,7 @@ std::vector<BuiltinScene> builtin_scenes() {
                       .summary = first_line.substr(kCommentMark.size()),
                       .text = text});
   }
+  std::ranges::sort(scenes, {}, &BuiltinScene::name);
   return scenes;
 }
 

@@ -91,7 +91,7 @@ bool is_same(std::string_view a, std::string_view b) {
 /// The keys that a word in a layer's name stands for, as in "left door" or "refract 1.5".
 std::optional<Value::List> surface_in_name(const std::string& layer, const Location& where) {
   static const std::regex pattern(
-      "(?:^|[^a-z])(door|diffuse|mirror|refract)(?:s|ing|ive)?(?![a-z])[^0-9]*([0-9]+(?:[.][0-9]+)?"
+      "(?:^|[^a-z])(door|diffuse|mirror|refract)(?:s|ing|ive)?(?![a-z])[^0-9.]*([0-9]*[.]?[0-9]+"
       "$)?");
   const std::string name = io::lower_case(layer.substr(0, 255));
   std::smatch match;

@@ -17,6 +17,21 @@ Rows points_in(std::string_view text) {
   return read_columns(test::TempFolder().write("a.csv", text), {"x", "y"});
 }
 
+TEST(Csv, KeepsTheOrderAndTheLinesOfALargeFile) {
+  constexpr std::size_t kRows = 200'000;
+  std::string text = "x;y\r\n";
+  for (std::size_t i = 0; i < kRows; ++i)
+    text.append(std::to_string(i)).append(i == 0 ? ";0,5" : ";1").append("\r\n\r\n");
+  const Rows rows = points_in(text);
+  ASSERT_EQ(rows.size(), kRows);
+  for (std::size_t i = 0; i < kRows; ++i) {
+    ASSERT_EQ(rows.values[2 * i], i);
+    ASSERT_EQ(rows.where(i).line, 2 * i + 2);
+  }
+  EXPECT_INPUT_ERROR(points_in(text + "1;a"), "a.csv:400002: y is 'a'");
+  EXPECT_INPUT_ERROR(points_in(text + "1;0.5"), "a.csv:400002: decimal points and");
+}
+
 TEST(Csv, GivesTheSameRowsHoweverTheyWereSaved) {
   for (const char* text : {
            "0.5,-2\n3,0.25\n",

@@ -35,7 +35,7 @@ TEST_P(Nvrtc, CompilesWithoutUnexpectedSpills) {
   } else if (model.tree) {
     // A held tree's nodes outgrow the registers, and each may spill a few times.
     const tree::Structure& tree = model.tree->structure;
-    EXPECT_LE(std::stoi(spills[1]), 3 * 32 * std::min(tree.nodes, 31) * (1 + tree.has_tangent))
+    EXPECT_LE(std::stoi(spills[1]), 3 * 32 * std::min(tree.nodes, 31) * (1 + tree.tangents))
         << binary.log;
   } else if (model.dynamics) {
     // The series of a flow outgrow the registers, and each may spill a few times.

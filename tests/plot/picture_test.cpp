@@ -92,9 +92,7 @@ TEST(Animation, KeepsItsViewAndMoves) {
     EXPECT_EQ(first.panels[0].y.low, last.panels[0].y.low) << name;
     const auto discs = [](const Picture& picture) {
       const std::vector<Layer>& layers = picture.panels[0].layers;
-      return std::find_if(layers.rbegin(), layers.rend(),
-                          [](const Layer& layer) { return layer.kind != Layer::Kind::kLine; })
-          ->x;
+      return layers.at(layers.size() - (layers.back().kind == Layer::Kind::kLine ? 2 : 1)).x;
     };
     EXPECT_NE(discs(first), discs(last)) << name;
   }

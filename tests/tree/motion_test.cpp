@@ -131,6 +131,7 @@ TEST(Tree, TracesChosenNodesAtAnyInterval) {
   const Scene scene = tree_in(100, 0.2);
   const std::vector<TraceRow> rows = states(scene, "steps=25 every=10 nodes=tlr,T member=3");
   std::vector<std::string> names;
+  names.reserve(rows.size());
   for (const TraceRow& row : rows) names.push_back(fmt::format("{} {}", row.t, row.node));
   EXPECT_THAT(names, testing::ElementsAre("10 TLR", "10 T", "20 TLR", "20 T", "25 TLR", "25 T"));
   EXPECT_EQ(rows[2].vy, states(scene, "steps=20 nodes=TLR member=3").at(0).vy);

@@ -40,7 +40,7 @@ struct Body {
     Arena arena(member);
     arena.take<Member<Real>>(1);
     nodes = arena.take<Node<Real>>(structure.nodes);
-    tangent = arena.take<Node<Real>>(structure.has_tangent ? structure.nodes : 0);
+    tangent = arena.take<Node<Real>>(structure.tangents * structure.nodes);
     history = arena.take<Node<Real>>(kHistory * columns);
     laws = arena.take<Real>(Plain<Real> ? 0 : Laws<Real>::words(structure.nodes));
     variables = arena.take<double>(structure.variables);

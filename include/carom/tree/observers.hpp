@@ -56,7 +56,7 @@ struct Observer {
     if (has_blown_up) return;
     if (watch.finds_period) sink.count(watch.first_motion_bin + static_cast<u32>(motion), 1);
     if (cycles != 0) watch.periods.add(sink, cycles * wavelength, cycles);
-    if (settings.structure.has_tangent) watch.exponents.add(sink, diary.growth / measured, 0);
+    if (settings.structure.has_tangent()) watch.exponents.add(sink, diary.growth / measured, 0);
   }
 
  private:

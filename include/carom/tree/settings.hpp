@@ -10,7 +10,9 @@ struct Structure {
   int nodes = 0, branches = 0;
   int watched = 0;    ///< The nodes whose last states are kept. Inputs::lists has each one's place.
   int variables = 0;  ///< Of the loss.
-  u32 has_tangent = 0;
+  int tangents = 0;   ///< One for a Lyapunov exponent, or none.
+
+  CAROM_FN bool has_tangent() const { return tangents != 0; }
 };
 
 struct Range {

@@ -33,7 +33,9 @@ struct Laws {
   Real retained;  ///< The share of its velocity that a node keeps in a step.
   Level<Real> levels[kMostLevels];
 
-  static CAROM_FN constexpr int words(int nodes) { return sizeof(Laws) / sizeof(Real) + 2 * nodes; }
+  static CAROM_FN constexpr int words(int nodes) {
+    return static_cast<int>(sizeof(Laws) / sizeof(Real)) + 2 * nodes;
+  }
   CAROM_FN const Vec2<Real>& rest_direction(int node) const {
     return reinterpret_cast<const Vec2<Real>*>(this + 1)[node];
   }

@@ -74,7 +74,7 @@ class Cycles {
   /// Over a whole period and one cycle more, or over `span` cycles.
   CAROM_FN bool repeats(int cycles, double tolerance, int span = 0) const {
     const int compared = span != 0 ? span : cycles + 1;
-    if (static_cast<u64>(compared + cycles) > count_) return false;
+    if (compared + cycles > static_cast<int>(min(count_, kKept))) return false;
     CAROM_ROLLED
     for (int ago = 0; ago < compared; ++ago)
       if (!(gap(ago, cycles) <= tolerance)) return false;

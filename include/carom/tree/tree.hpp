@@ -55,7 +55,7 @@ struct Tree {
   template <class Real, class WithTaskOf>
   CAROM_FN void advance_mixed(Member<Real>& member, WithTaskOf with_task_of) const {
     const Body<Real> body(structure, &member);
-    if (structure.has_tangent) {
+    if (structure.has_tangent()) {
       sway<true>(member, body, with_task_of);
     } else {
       sway<false>(member, body, with_task_of);
@@ -137,7 +137,7 @@ struct Tree {
           static_cast<double>(laws.levels[at.level].to_parent.length),
           fma(jitter, draw(2 * at.node), convert<double>(laws.rest_direction(at.node))), parent)};
       set_lane(body.nodes[at.node], own, node);
-      if (structure.has_tangent) {
+      if (structure.has_tangent()) {
         const Vec2<double> shift = draw(2 * at.node + 1);
         set_lane(body.tangent[at.node], own, {shift});
         tangent_square += dot(shift, shift);
@@ -147,7 +147,7 @@ struct Tree {
     });
     for (int i = 0; i < kHistory; ++i) set_lane(*body.row(i), own, {});
     diary.strobes = diary.kept = 0;
-    diary.growth = structure.has_tangent ? -log(tangent_square) / 2 : 0;
+    diary.growth = structure.has_tangent() ? -log(tangent_square) / 2 : 0;
     diary.cycles.clear();
     set_lane(member.clock, own, 0.0);
     set_lane(member.due, own, 1.0);
@@ -239,10 +239,10 @@ struct Tree {
                        double tangent_square) const {
     Diary& diary = member.diaries[own];
     const double clock = lane(member.clock, own);
-    if (structure.has_tangent && clock == diary.warm_up) diary.growth = -log(tangent_square) / 2;
+    if (structure.has_tangent() && clock == diary.warm_up) diary.growth = -log(tangent_square) / 2;
     set_lane(member.due, own, min(observer(member, body, own, sink).see_step(), settings.steps));
     if (clock < settings.steps) return;
-    if (structure.has_tangent) diary.growth += log(tangent_square) / 2;
+    if (structure.has_tangent()) diary.growth += log(tangent_square) / 2;
     set_lane(member.fate, own, code_of(Fate::kCompleted));
   }
 
