@@ -117,7 +117,7 @@ Job job_of(const Scene& scene, Options options, u64 members) {
   const bool is_drawn = !starts || engine::is_drawn(*starts);
   if (!options.members && is_drawn) options.members = members;
   Job job(scene, options);
-  if (!options.members && !is_drawn)
+  if (!options.members && !options.member && !is_drawn)
     job.members = std::min(job.members, std::max<u64>(members, 30));
   return job;
 }
@@ -132,11 +132,12 @@ Picture orbits_in(const Scene& scene, Options options) {
       options.time = 20 * length(description.lattice->first) / description.speed;
   }
   Job job = job_of(scene, options, kOrbits);
-  if (job.members > 10'000) throw InputError({"--members"}, "a picture takes up to 10000 orbits");
+
   if (options.member) {
     analysis::plan_trace(job, options);
     job.members = 1;
   }
+  if (job.members > 10'000) throw InputError({"--members"}, "a picture takes up to 10000 orbits");
   std::vector<Path> paths;
   std::size_t collisions = 0;
   Panel panel = plan_view();
@@ -215,6 +216,7 @@ Animation beam_in(const Scene& scene, Options options, std::size_t frames) {
         static_cast<double>(std::exchange(options.collisions, {}).value_or(kFlightsOfABeam)) *
         flight;
   }
+  options.member.reset();
   const auto job = std::make_shared<Job>(job_of(scene, options, kBeam));
   const double interval = *options.time / static_cast<double>(frames - 1);
   const auto clouds =

@@ -50,17 +50,22 @@ std::vector<State> states_of(Job& job, std::size_t wanted) {
   return states;
 }
 
-/// Its own run, unless a ball would then cross the box over five times.
+/// Its own run, cut short at a number of collisions, or where a ball would cross the box five
+/// times.
 Job job_of(const Scene& scene, Options options) {
   options.observe.emplace();
   Job job(scene, options);
+  if (has_length(options)) return job;
   const scene::World& world = *job.scene.world;
   const double longest =
       5 * world.laws.box[0].value / (job.scales->typical_speed * job.model.world->units.speed);
   const double own =
       job.model.world->is_timed ? job.model.world->max_time * engine::tick_of(job) : HUGE_VAL;
-  if (has_length(options) || !world.has_box() || own <= longest) return job;
-  options.time = std::max(longest, world.laws.dt.value);
+  options.collisions =
+      std::min<u64>(job.options.collisions.value_or(~u64{0}), 10'000 + 100 * world.balls.size());
+  options.steps = job.options.steps;
+  options.time =
+      world.has_box() && own > longest ? std::max(longest, world.laws.dt.value) : job.options.time;
   return {scene, options};
 }
 
