@@ -1,8 +1,9 @@
 add_library(carom_kernels STATIC
-  backend.cpp cpu/cpu_backend.cpp cpu/portable.cpp cpu/portable_flow.cpp cpu/portable_tree.cpp
-  cpu/portable_world.cpp
-  gpu/device_tasks.cpp gpu/flow_source.cpp gpu/gpu_backend.cpp gpu/kernel_cache.cpp gpu/source.cpp
-  gpu/tree_source.cpp gpu/world_source.cpp)
+  backend.cpp parcel.cpp tally.cpp
+  cpu/cpu_backend.cpp cpu/portable.cpp cpu/portable_flow.cpp cpu/portable_tree.cpp
+  cpu/portable_world.cpp cpu/thread_queue.cpp
+  gpu/device_tasks.cpp gpu/flow_source.cpp gpu/gpu_backend.cpp gpu/kernel_cache.cpp gpu/pool.cpp
+  gpu/source.cpp gpu/tree_source.cpp gpu/world_source.cpp)
 target_link_libraries(carom_kernels PUBLIC carom_settings)
 # Programs choose between the static and the shared OpenMP runtime when they link.
 target_compile_options(carom_kernels PUBLIC $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>)

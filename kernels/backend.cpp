@@ -1,33 +1,19 @@
 #include "kernels/backend.hpp"
 
-#include <algorithm>
-
 namespace carom {
 
-Tally::Tally(const Model& model, u64 members)
-    : bins(model.bins),
-      marks(model.bitmap_words * (model.bitmap_per_member ? members : 1)),
-      ranks(kRanks),
-      records(model.record_fields * members) {}
-
-void Tally::append(const Model& model, const Tally& next) {
-  for (const Moments& moments : model.moments) {
-    for (u32 i = 0; i < Moments::kSums; ++i) fixed_sum::carry(&bins[moments.sum_at(i)]);
+std::vector<Tally> Backend::run_all(std::span<const Task> tasks, const Progress& progress) {
+  std::vector<Parcel> parcels(tasks.size());
+  std::vector<Parcel*> unfinished(tasks.size());
+  for (std::size_t i = 0; i < tasks.size(); ++i) unfinished[i] = &(parcels[i] = {tasks[i]});
+  while (!unfinished.empty()) {
+    advance(unfinished, progress);
+    std::erase_if(unfinished, std::mem_fn(&Parcel::is_finished));
   }
-  std::ranges::transform(bins, next.bins, bins.begin(), std::plus{});
-  if (!model.bitmap_per_member)
-    std::ranges::transform(marks, next.marks, marks.begin(), std::bit_or{});
-  ranks.insert(ranks.end(), next.ranks.begin(), next.ranks.end());
-  std::ranges::sort(ranks, std::greater{});
-  ranks.resize(kRanks);
-  records.insert(records.end(), next.records.begin(), next.records.end());
-}
-
-bool Tally::operator==(const Tally& other) const {
-  // Records may hold NaN.
-  return bins == other.bins && marks == other.marks && ranks == other.ranks &&
-         std::ranges::equal(std::as_bytes(std::span(records)),
-                            std::as_bytes(std::span(other.records)));
+  std::vector<Tally> tallies;
+  tallies.reserve(parcels.size());
+  for (Parcel& parcel : parcels) tallies.push_back(std::move(parcel.tally));
+  return tallies;
 }
 
 Tally Backend::run(const Model& model, const MemberRange& members, const Progress& progress) {

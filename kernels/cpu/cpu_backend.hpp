@@ -18,7 +18,7 @@ class CpuBackend : public Backend {
       : isa_(isa), threads_(threads), chunk_(chunk) {}
 
   std::string name() const override;
-  std::vector<Tally> run_all(std::span<const Task> tasks, const Progress& progress) override;
+  void advance(std::span<Parcel* const> parcels, const Progress& progress) override;
 
  private:
   Isa isa_;

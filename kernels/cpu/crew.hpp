@@ -42,6 +42,11 @@ class Crew {
     return events;
   }
 
+  CAROM_FN void pause(int lane) {
+    void* const room = queue_.room_to_pause(queue_.task().parcel, fields_ * sizeof(double));
+    copy_lane(active_, lane, *static_cast<Member*>(room), 0, fields_);
+  }
+
  private:
   using Double = DoubleOf<Real>;
   using Members = typename Physics::template Member<Real>;
@@ -58,12 +63,17 @@ class Crew {
     fresh_used_ = 0;
     fresh_count_ = static_cast<int>(min(claim_.end - claim_.next, u64{kLanes}));
     if (fresh_count_ == 0) return false;
+    const u64 first = claim_.next;
+    claim_.next += static_cast<u64>(fresh_count_);
     Double index;
     for (int i = 0; i < kLanes; ++i) {
-      set_lane(index, i, static_cast<double>(claim_.next) + min(i, fresh_count_ - 1));
+      const u64 member = first + min(i, fresh_count_ - 1);
+      set_lane(index, i, static_cast<double>(member));
+      if (claim_.paused == nullptr) continue;
+      const char* const paused = claim_.paused + member * fields_ * sizeof(double);
+      copy_lane(*reinterpret_cast<const Member*>(paused), 0, fresh_, i, fields_);
     }
-    claim_.next += static_cast<u64>(fresh_count_);
-    fresh_ = system_.template start<Real>(index);
+    if (claim_.paused == nullptr) fresh_ = system_.template start<Real>(index);
     return true;
   }
 
@@ -93,7 +103,14 @@ class Crew<Target, Real, Mixture<Physics, Scalar>> {
     if (claim_.next == claim_.end) claim_ = queue_.claim();
     if (claim_.next == claim_.end) return false;
     tasks_[lane] = queue_.task();
-    system_of(tasks_[lane]).start(members_, static_cast<double>(claim_.next++), lane);
+    const Physics system = system_of(tasks_[lane]);
+    const u64 member = claim_.next++;
+    if (claim_.paused == nullptr) {
+      system.start(members_, static_cast<double>(member), lane);
+    } else {
+      const char* const paused = claim_.paused + member * system.template member_bytes<Scalar>();
+      system.copy(*reinterpret_cast<const Member*>(paused), 0, members_, lane);
+    }
     return true;
   }
 
@@ -113,8 +130,16 @@ class Crew<Target, Real, Mixture<Physics, Scalar>> {
     return events_in(lane);
   }
 
+  __attribute__((noinline)) void pause(int lane) {
+    const Physics system = system_of(tasks_[lane]);
+    void* const room =
+        queue_.room_to_pause(tasks_[lane].parcel, system.template member_bytes<Scalar>());
+    system.copy(members_, lane, *static_cast<Member*>(room), 0);
+  }
+
  private:
   using Members = typename Physics::template Member<Real>;
+  using Member = typename Physics::template Member<Scalar>;
   using Sink = LaneSink<double>;
 
   static_assert(MixingSystem<Physics, Real, Sink>);

@@ -13,17 +13,17 @@ class LaneLoop {
       : crew_(system, worker), queue_(worker.queue) {}
 
   void run() {
-    for (u64 bursts = 1; refill(); ++bursts) {
+    for (int until_report = 1; refill();) {
       crew_.advance();
       retire();
-      if (bursts % kBurstsPerReport == 0 && !report()) return;
+      if (--until_report == 0) until_report = report();
+      if (until_report == 0) return pause();
     }
     report();
   }
 
  private:
   static constexpr int kLanes = Lanes<Real>::kCount;
-  static constexpr u64 kBurstsPerReport = 64;
 
   /// False when no lane has anything left to do.
   bool refill() {
@@ -44,14 +44,20 @@ class LaneLoop {
     });
   }
 
-  bool report() {
+  void pause() {
+    do {
+      for (; occupied_ != 0; occupied_ &= occupied_ - 1) crew_.pause(__builtin_ctzll(occupied_));
+    } while (refill());
+  }
+
+  int report() {
     u64 in_flight = 0;
     for (u64 rest = occupied_; rest != 0; rest &= rest - 1)
       in_flight += crew_.events_in(__builtin_ctzll(rest));
-    const bool goes_on = queue_.report(finished_, events_ + in_flight - reported_in_flight_);
+    const int until_next = queue_.report(finished_, events_ + in_flight - reported_in_flight_);
     finished_ = events_ = 0;
     reported_in_flight_ = in_flight;
-    return goes_on;
+    return until_next;
   }
 
   Crew<Target, Real, Physics> crew_;

@@ -29,6 +29,7 @@ struct MixedTask {
   const u32* lists;
   const double* numbers;
   Outputs outputs;
+  u64 parcel;
 };
 
 /// Stands for whichever tasks of a MixingSystem a thread is handed.
@@ -42,6 +43,7 @@ class Queue {
  public:
   struct Claim {
     u64 next = 0, end = 0;
+    const char* paused = nullptr;  ///< If so, they count these members, which go on.
   };
 
   /// More members of the same task, or of one that can share a pack with it, or none.
@@ -50,8 +52,11 @@ class Queue {
   virtual MixedTask task() const = 0;
   /// Zeros, aligned for any pack, that last until the next call.
   virtual void* memory(u64 bytes) = 0;
-  /// Takes what has been done since the last report. False asks it to give up.
-  virtual bool report(u64 finished_members, u64 events) = 0;
+  /// Takes what has been done since the last report, and gives the bursts until the next. Zero asks
+  /// for all members in hand to be paused, those of the claim too.
+  virtual int report(u64 finished_members, u64 events) = 0;
+  /// Zeros, for a member that pauses.
+  virtual void* room_to_pause(u64 parcel, u64 bytes) = 0;
 
  protected:
   ~Queue() = default;

@@ -36,21 +36,40 @@ cudaDeviceProp properties_of(int index) {
 }
 
 /// Makes the device's context current, for the runtime and the driver alike.
-cudaDeviceProp select(int index) {
+cudaDeviceProp make_current(int index) {
   check(cudaSetDevice(index));
   return properties_of(index);
 }
 
 class CudaDevice : public Device {
  public:
-  explicit CudaDevice(int index) : compiler_(compiler_identity()), properties_(select(index)) {}
+  explicit CudaDevice(int index)
+      : index_(index), compiler_(compiler_identity()), properties_(make_current(index)) {}
+  ~CudaDevice() override { cudaSetDevice(index_); }
 
   std::string name() const override { return properties_.name; }
+
+  void select() override { check(cudaSetDevice(index_)); }
+
+  std::size_t free_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return free;
+  }
 
   Buffer allocate(std::size_t bytes) override {
     if (bytes == 0) return nullptr;
     void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes));
+    const cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();  // Or else CUB would report it in a later run.
+      throw std::runtime_error(fmt::format(
+          "GPU {} has too little memory: the run needs another {} MiB, and {} are free. Use fewer "
+          "bins, starts or points, or --device cpu",
+          index_, (bytes >> 20) + 1, free_bytes() >> 20));
+    }
+    check(status);
     Buffer buffer(memory, cudaFree);
     check(cudaMemset(memory, 0, bytes));
     return buffer;
@@ -108,6 +127,7 @@ class CudaDevice : public Device {
   }
 
  private:
+  int index_;
   std::string compiler_;
   cudaDeviceProp properties_;
   Collectives collectives_;

@@ -18,7 +18,11 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::string name() const = 0;
-  /// Filled with zeros.
+  /// Makes it the device of the calling thread. This comes before all that follows.
+  virtual void select() = 0;
+
+  virtual std::size_t free_bytes() const = 0;
+  /// Filled with zeros. Throws std::runtime_error if there is too little memory.
   virtual Buffer allocate(std::size_t bytes) = 0;
   virtual void upload(void* to, std::span<const std::byte> from) = 0;
   virtual void download(std::span<std::byte> to, const void* from) = 0;

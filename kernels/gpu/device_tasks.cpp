@@ -45,11 +45,11 @@ void for_each_input(const Model& model, DeviceTask& task, Visit visit) {
 }
 
 /// The same for the outputs of all tasks. Their bins come first, in a row.
-template <class Visit>
-void for_each_output(std::span<Tally> tallies, std::span<DeviceTask> tasks, Visit visit) {
+template <class Tasks, class Visit>
+void for_each_output(std::span<Parcel* const> parcels, Tasks& tasks, Visit visit) {
   const auto of_all = [&](auto pointer, auto array) {
     for (std::size_t i = 0; i < tasks.size(); ++i)
-      visit(tasks[i].outputs.*pointer, std::as_writable_bytes(std::span(tallies[i].*array)));
+      visit(tasks[i].outputs.*pointer, std::as_writable_bytes(std::span(parcels[i]->tally.*array)));
   };
   of_all(&Outputs::bins, &Tally::bins);
   of_all(&Outputs::marks, &Tally::marks);
@@ -75,31 +75,42 @@ std::ptrdiff_t offset_in(const Buffer& buffer, const void* pointer) {
   return static_cast<const std::byte*>(pointer) - static_cast<const std::byte*>(buffer.get());
 }
 
+template <class ForEach>
+void upload(Device& device, const Buffer& buffer, std::size_t size, ForEach for_each) {
+  std::vector<std::byte> staged(size);
+  for_each([&](const void* pointer, std::span<const std::byte> bytes) {
+    std::ranges::copy(bytes, staged.begin() + offset_in(buffer, pointer));
+  });
+  device.upload(buffer.get(), staged);
+}
+
 }  // namespace
 
-DeviceTasks::DeviceTasks(Device& device, std::span<const Task> tasks) : device_(device) {
-  for (const auto& [model, members] : tasks) {
-    tallies_.emplace_back(*model, members.count);
-    tasks_.push_back({.first_ticket = std::exchange(tickets_, tickets_ + members.count),
+DeviceTasks::DeviceTasks(Device& device, std::span<Parcel* const> parcels)
+    : device_(device), parcels_(parcels) {
+  bool is_fresh = true;
+  for (Parcel* parcel : parcels) {
+    const auto& [model, members] = parcel->task;
+    parcel->open();
+    tasks_.push_back({.first_ticket = std::exchange(tickets_, tickets_ + parcel->waiting()),
+                      .first_index = members.first + parcel->started,
                       .outputs = {.first_member = members.first,
                                   .bitmap_stride = model->bitmap_stride(),
                                   .record_stride = model->record_fields}});
     bins_ += model->bins;
+    is_fresh = is_fresh && parcel->started == 0;
   }
-  std::tie(outputs_, output_bytes_) =
-      lay_out(device, [&](auto visit) { for_each_output(tallies_, tasks_, visit); });
+  const auto for_all_outputs = [&](auto visit) { for_each_output(parcels, tasks_, visit); };
+  std::tie(outputs_, output_bytes_) = lay_out(device, for_all_outputs);
+  if (!is_fresh) upload(device, outputs_, output_bytes_, for_all_outputs);
 
   const auto for_all_inputs = [&](auto visit) {
-    for (std::size_t i = 0; i < tasks.size(); ++i)
-      for_each_input(*tasks[i].model, tasks_[i], visit);
+    for (std::size_t i = 0; i < parcels.size(); ++i)
+      for_each_input(*parcels[i]->task.model, tasks_[i], visit);
   };
   std::size_t input_bytes = 0;
   std::tie(inputs_, input_bytes) = lay_out(device, for_all_inputs);
-  std::vector<std::byte> staged(input_bytes);
-  for_all_inputs([&](const void* pointer, std::span<const std::byte> bytes) {
-    std::ranges::copy(bytes, staged.begin() + offset_in(inputs_, pointer));
-  });
-  device.upload(inputs_.get(), staged);
+  upload(device, inputs_, input_bytes, for_all_inputs);
   task_list_ = device.copy_of<DeviceTask>(tasks_);
 }
 
@@ -119,13 +130,14 @@ void DeviceTasks::share_bins(Launch& launch, u64 ticket) const {
       bins_ - before, device_.shared_bins() * launch.block_size() / kBlockSize));
 }
 
-std::vector<Tally> DeviceTasks::download() && {
+void DeviceTasks::download(u64 started) const {
   std::vector<std::byte> staged(output_bytes_);
   device_.download(staged, outputs_.get());
-  for_each_output(tallies_, tasks_, [&](const void* pointer, std::span<std::byte> bytes) {
+  for_each_output(parcels_, tasks_, [&](const void* pointer, std::span<std::byte> bytes) {
     std::copy_n(staged.begin() + offset_in(outputs_, pointer), bytes.size(), bytes.begin());
   });
-  return std::move(tallies_);
+  for (std::size_t i = 0; i < tasks_.size() && tasks_[i].first_ticket < started; ++i)
+    parcels_[i]->started += std::min(started - tasks_[i].first_ticket, parcels_[i]->waiting());
 }
 
 }  // namespace carom::gpu

@@ -2,36 +2,14 @@
 
 #include <algorithm>
 #include <chrono>
-#include <numeric>
-#include <utility>
 
-#include "carom/flow/member.hpp"
-#include "carom/spheres/world.hpp"
-#include "carom/tree/member.hpp"
 #include "kernels/gpu/device_tasks.hpp"
+#include "kernels/gpu/pool.hpp"
 #include "kernels/gpu/source.hpp"
 #include "kernels/gpu/world_source.hpp"
 
 namespace carom::gpu {
 namespace {
-
-/// Several times the threads that the largest GPUs hold, in 0.7 GB.
-constexpr u64 kDefaultPool = u64{1} << 21;
-constexpr u64 kLargestPool = u64{1} << 30;
-
-/// For worlds, which may take a megabyte each.
-constexpr u64 kMostPoolBytes = u64{1} << 31;
-
-u64 member_bytes(const Task& task) {
-  const Model& model = *task.model;
-  if (model.world) return spheres::bytes_of_world(*model.world);
-  if (model.tree) {
-    const tree::Structure& structure = model.tree->structure;
-    return model.is_single() ? tree::Body<float>(structure, nullptr).bytes
-                             : tree::Body<double>(structure, nullptr).bytes;
-  }
-  return model.dynamics ? sizeof(flow::Member<double>) : sizeof(billiard::Particle<double>);
-}
 
 /// Launches should be long beside their overhead, yet short enough for progress and Ctrl-C, and
 /// for few threads to idle once no new members are left.
@@ -43,39 +21,27 @@ int next_burst_count(int bursts, double seconds, double running_share) {
 
 }  // namespace
 
-std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progress& progress) {
-  Device& device = *device_;
-  device.load(kernel_source(tasks));
-  DeviceTasks on_device(device, tasks);
-  Launch launch{.member_bytes = member_bytes(std::ranges::max(tasks, {}, member_bytes)),
-                .team = team_of(tasks),
-                .bursts = 1};
-  on_device.describe(launch);
-
-  const u64 capacity = std::min(
-      {launch.tickets,
-       chunk_ != 0 ? chunk_
-                   : std::min(kDefaultPool / launch.team, kMostPoolBytes / launch.member_bytes),
-       kLargestPool});
-  std::vector<u32> all_slots(capacity);
-  std::iota(all_slots.begin(), all_slots.end(), 0);
+void GpuBackend::advance(std::span<Parcel* const> parcels, const Progress& progress) {
+  std::vector<Task> tasks(parcels.size());
+  std::ranges::transform(parcels, tasks.begin(), &Parcel::task);
   const Model& first = *tasks.front().model;
-  const Buffer pool = device.allocate(capacity * launch.member_bytes);
-  const Buffer owners = device.allocate(capacity * sizeof(u32));
-  const Buffer pulses = device.allocate(capacity * sizeof(Pulse));
-  const Buffer next_ticket = device.allocate(sizeof(u64));
-  Buffer slots = device.copy_of<u32>(all_slots);
-  Buffer sorted_slots = device.allocate(capacity * sizeof(u32));
-  launch.members = pool.get();
-  launch.owners = static_cast<u32*>(owners.get());
-  launch.pulses = static_cast<Pulse*>(pulses.get());
-  launch.next_ticket = static_cast<u64*>(next_ticket.get());
+  Device& device = *device_;
+  device.select();
+  device.load(kernel_source(tasks));
 
-  for (u64 started = 0, events = 0; launch.running != 0 || started < launch.tickets;) {
+  Launch launch{.team = team_of(tasks), .bursts = 1};
+  const DeviceTasks on_device(device, parcels);
+  on_device.describe(launch);
+  const Buffer next_ticket = device.allocate(sizeof(u64));
+  launch.next_ticket = static_cast<u64*>(next_ticket.get());
+  Pool pool(device, parcels, chunk_, launch);
+
+  const u64 resumed = launch.running;
+  u64 started = 0;
+  for (u64 events = 0; launch.running != 0 || started < launch.tickets;) {
     launch.occupied =
-        static_cast<u32>(std::min(capacity, launch.running + launch.tickets - started));
-    launch.slots = static_cast<const u32*>(slots.get());
-    on_device.share_bins(launch, started - launch.running);
+        static_cast<u32>(std::min(pool.capacity(), launch.running + launch.tickets - started));
+    on_device.share_bins(launch, started - std::min<u64>(launch.running, started));
 
     const auto begin = std::chrono::steady_clock::now();
     // A kernel may ignore either, but each must point somewhere.
@@ -89,16 +55,15 @@ std::vector<Tally> GpuBackend::run_all(std::span<const Task> tasks, const Progre
     started = std::min(started, launch.tickets);
     events += pulse.events_finished;
     launch.running = static_cast<u32>(pulse.running);
-    if (launch.running != 0 && launch.running != launch.occupied) {
-      device.partition(launch, static_cast<u32*>(sorted_slots.get()));
-      std::swap(slots, sorted_slots);
-    }
+    pool.pack();
     const double running_share =
         started < launch.tickets ? 1 : static_cast<double>(launch.running) / launch.occupied;
     launch.bursts = next_burst_count(launch.bursts, elapsed.count(), running_share);
-    if (progress) progress(started - launch.running, events + pulse.events_in_flight);
+    if (progress && !progress(resumed + started - launch.running, events + pulse.events_in_flight))
+      break;
   }
-  return std::move(on_device).download();
+  pool.pause();
+  on_device.download(started);
 }
 
 }  // namespace carom::gpu

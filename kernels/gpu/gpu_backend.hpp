@@ -14,7 +14,7 @@ class GpuBackend : public Backend {
       : device_(std::move(device)), chunk_(chunk) {}
 
   std::string name() const override { return "gpu (" + device_->name() + ")"; }
-  std::vector<Tally> run_all(std::span<const Task> tasks, const Progress& progress) override;
+  void advance(std::span<Parcel* const> parcels, const Progress& progress) override;
 
  private:
   std::unique_ptr<Device> device_;

@@ -89,8 +89,7 @@ CAROM_FN void advance_slot(const Launch& launch, u32 entry, SystemOf system_of) 
     const Physics system = system_of(task);
     BlockSink sink{launch, task.outputs};
     if (!is_running) {
-      const auto index =
-          static_cast<double>(ticket - task.first_ticket + task.outputs.first_member);
+      const auto index = static_cast<double>(ticket - task.first_ticket + task.first_index);
       if constexpr (kMixes) {
         system.start(member, index);
       } else {

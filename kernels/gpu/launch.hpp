@@ -15,9 +15,11 @@ constexpr u64 kMostHotBytes = 2048;
 
 // All pointers are to device memory.
 
-/// A task, as the kernel finds it. The members of all tasks are numbered in a row by their tickets.
+/// A task, as the kernel finds it. The waiting members of all tasks are numbered in a row by their
+/// tickets.
 struct DeviceTask {
   u64 first_ticket;
+  u64 first_index;  ///< Of the member with that ticket.
   const u32* structure;
   const void* settings;
   const void* table;

@@ -61,7 +61,7 @@ CAROM_FN void advance_world(const Launch& launch, u32 entry, WorldOf world_of) {
     const auto world = world_of(task, memory);
     BlockSink sink{launch, task.outputs};
     if (!is_running)
-      start(world, static_cast<double>(ticket - task.first_ticket + task.outputs.first_member));
+      start(world, static_cast<double>(ticket - task.first_ticket + task.first_index));
     is_running = advance(world, sink);
     done.events_in_flight = is_running ? events_of(world) : 0;
     done.events_finished += is_running ? 0 : events_of(world);

@@ -73,9 +73,12 @@ extern "C" void launch(const void* a, const void* b, const void* c) {
 
 class HostDevice : public gpu::Device {
  public:
-  explicit HostDevice(Mutation mutation) : mutation_(std::move(mutation)) {}
+  HostDevice(Mutation mutation, std::size_t free_bytes)
+      : mutation_(std::move(mutation)), free_bytes_(free_bytes) {}
 
   std::string name() const override { return "emulated"; }
+  void select() override {}
+  std::size_t free_bytes() const override { return free_bytes_; }
   gpu::Buffer allocate(std::size_t bytes) override {
     return std::make_shared<u64[]>(bytes / sizeof(u64) + 1);
   }
@@ -123,14 +126,15 @@ class HostDevice : public gpu::Device {
   }
 
   Mutation mutation_;
+  std::size_t free_bytes_;
   std::map<std::string, std::shared_ptr<void>> libraries_;
   Launcher launch_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<gpu::Device> host_device(Mutation mutation) {
-  return std::make_unique<HostDevice>(std::move(mutation));
+std::unique_ptr<gpu::Device> host_device(Mutation mutation, std::size_t free_bytes) {
+  return std::make_unique<HostDevice>(std::move(mutation), free_bytes);
 }
 
 }  // namespace carom::test

@@ -11,6 +11,6 @@ using Mutation = std::function<std::string(std::string text)>;
 
 /// Stands in for a GPU: builds a kernel's own source with the host's compiler, and runs it in
 /// blocks of one thread.
-std::unique_ptr<gpu::Device> host_device(Mutation mutation = {});
+std::unique_ptr<gpu::Device> host_device(Mutation mutation = {}, std::size_t free_bytes = 1 << 30);
 
 }  // namespace carom::test

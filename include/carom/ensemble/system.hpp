@@ -119,6 +119,7 @@ concept MixingSystem = Sink<SinkType, ScalarOf<DoubleOf<Real>>> &&
                                 SinkType& sink, int lane) {
                          u64{system.template member_bytes<Real>()};
                          system.start(members, /*index=*/0.0, lane);
+                         system.copy(/*from=*/members, lane, /*to=*/members, lane);
                          system.template advance<Real>(members, sink);
                          system.finish(members, sink, lane);
                          u64{system.events_of(members, lane)};

@@ -28,10 +28,7 @@ struct Tree {
   template <class Real>
   CAROM_FN void start(Member<Real>& member, double index, int own = 0) const {
     const Body<Real> body(structure, &member);
-    if constexpr (!Plain<Real>) {
-      for (int i = 0; i < Laws<Real>::words(structure.nodes); ++i)
-        set_lane(body.laws[i], own, inputs.table[i]);
-    }
+    load_laws(body, own);
     const Vec2<double> shares = place_in_ranges(index);
     const double wavelength = settings.wavelength.at(shares.x);
     Diary& diary = member.diaries[own];
@@ -44,6 +41,28 @@ struct Tree {
     set_lane(member.largest_spread, own,
              static_cast<Scalar>(structure.nodes * settings.farthest * settings.farthest));
     put_at_rest(member, body, own);
+  }
+
+  /// Moves one of this task's trees between lanes of packs or plain members.
+  template <class From, class To>
+  CAROM_FN void copy(const Member<From>& from, int from_lane, Member<To>& to, int to_lane) const {
+    const Body<From> source(structure, const_cast<Member<From>*>(&from));
+    const Body<To> target(structure, &to);
+    const auto copy_some = [&](const auto* numbers, auto* copies, int count = 1) CAROM_LAMBDA {
+      for (int i = 0; i < count; ++i) set_lane(copies[i], to_lane, lane(numbers[i], from_lane));
+    };
+    copy_some(&from.fate, &to.fate);
+    copy_some(&from.clock, &to.clock);
+    copy_some(&from.due, &to.due);
+    copy_some(&from.wavelength, &to.wavelength);
+    copy_some(&from.strength, &to.strength);
+    copy_some(&from.largest_spread, &to.largest_spread);
+    to.diaries[to_lane] = from.diaries[from_lane];
+    copy_some(source.nodes, target.nodes, structure.nodes);
+    copy_some(source.tangent, target.tangent, structure.tangents * structure.nodes);
+    for (int i = 0; i < kHistory; ++i)
+      copy_some(source.row(from.newest + i), target.row(to.newest + i), source.columns);
+    load_laws(target, to_lane);
   }
 
   template <class Real, class SinkType>
@@ -103,6 +122,14 @@ struct Tree {
     Real spread{}, tangent_square{};
     Vec2<Real> sum, sum_of_sums;
   };
+
+  template <class Real>
+  CAROM_FN void load_laws(const Body<Real>& body, int own) const {
+    if constexpr (!Plain<Real>) {
+      for (int i = 0; i < Laws<Real>::words(structure.nodes); ++i)
+        set_lane(body.laws[i], own, inputs.table[i]);
+    }
+  }
 
   CAROM_FN Vec2<double> place_in_ranges(double index) const {
     if (settings.grid_columns == 0)
@@ -291,14 +318,14 @@ struct Tree {
     } else {
       Node<Real> nodes[kHeld];
       Node<Real> tangent[kHeld];
-      const auto copy = [&](const Node<Real>* from, Node<Real>* to) CAROM_LAMBDA {
+      const auto move = [&](const Node<Real>* from, Node<Real>* to) CAROM_LAMBDA {
         for_all_nodes([&](const Walk& at) CAROM_LAMBDA { to[at.node] = from[at.node]; });
       };
-      copy(body.nodes, nodes);
-      if constexpr (kHasTangent) copy(body.tangent, tangent);
+      move(body.nodes, nodes);
+      if constexpr (kHasTangent) move(body.tangent, tangent);
       burst<kHasTangent>(member, body, nodes, tangent, with_task_of);
-      copy(nodes, body.nodes);
-      if constexpr (kHasTangent) copy(tangent, body.tangent);
+      move(nodes, body.nodes);
+      if constexpr (kHasTangent) move(tangent, body.tangent);
     }
   }
 };
