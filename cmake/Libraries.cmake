@@ -1,16 +1,17 @@
-# Finds the libraries that draw pictures and read DXF. Sets CAROM_FONT, and the flags that link them:
+# Finds the libraries for pictures, DXF and checksums. Sets CAROM_FONT, and the flags that link them:
 # CAROM_SHARED_LIBRARIES for Python's module, and CAROM_STATIC_LIBRARIES for programs.
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CAIRO REQUIRED cairo-ft)
 pkg_check_modules(DXF REQUIRED dxflib)
 find_package(GIF 5.1 REQUIRED)
+find_package(ZLIB REQUIRED)
 find_file(CAROM_FONT DejaVuSans.ttf REQUIRED
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)
 
-set(CAROM_SHARED_LIBRARIES ${CAIRO_LINK_LIBRARIES} ${DXF_LINK_LIBRARIES} ${GIF_LIBRARIES})
+set(CAROM_SHARED_LIBRARIES ${CAIRO_LINK_LIBRARIES} ${DXF_LINK_LIBRARIES} ${GIF_LIBRARIES} ${ZLIB_LIBRARIES})
 
-set(names ${CAIRO_STATIC_LIBRARIES} ${DXF_STATIC_LIBRARIES} gif)
+set(names ${CAIRO_STATIC_LIBRARIES} ${DXF_STATIC_LIBRARIES} gif z)
 list(REMOVE_DUPLICATES names)
 list(REMOVE_ITEM names m pthread dl)
 set(flags "")

@@ -90,7 +90,11 @@ void plan_densities(Job& job) {
   const double longest_leg = model.dynamics && job.options.time
                                  ? model.settings.max_time
                                  : std::min<double>(billiard::kNever, model.settings.max_time);
-  settings.ticks_per_time = std::min(kTicksPerFreePath / shortest_time, 0x1p30 / longest_leg);
+  // In the longest runs they round more coarsely, so that a bin holds all their ticks together.
+  const double whole_time =
+      static_cast<double>(job.members) * job.expected_collisions() * job.free_path();
+  settings.ticks_per_time =
+      std::min({kTicksPerFreePath / shortest_time, 0x1p30 / longest_leg, 0x1p60 / whole_time});
   if (model.dynamics) {
     const u32 bin = model.place_bins(1);
     model.dynamics.value().observed.time_bin = bin;

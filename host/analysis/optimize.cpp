@@ -78,7 +78,7 @@ class Trials {
   }
 
   /// A trial that the scene refuses, or in which a member fails, has no loss.
-  void evaluate(Backend& backend, std::span<Trial> trials) const {
+  void evaluate(engine::Fleet& fleet, std::span<Trial> trials) const {
     std::vector<std::unique_ptr<Job>> jobs(trials.size());
     engine::in_parallel(trials.size(), engine::threads_of(options_), [&](std::size_t i) {
       trials[i].loss = HUGE_VAL;
@@ -88,7 +88,7 @@ class Trials {
     for (const auto& job : jobs)
       if (job) tasks.push_back({&job->model, {0, job->members}});
     if (tasks.empty()) return;
-    const std::vector<Tally> tallies = backend.run_all(tasks, {});
+    const std::vector<Tally> tallies = fleet.run_all(tasks);
     for (std::size_t i = 0, task = 0; i < trials.size(); ++i) {
       if (!jobs[i]) continue;
       const Sums sums = Sums::in(tallies[task++], objective_of(*jobs[i]).means);
@@ -97,9 +97,9 @@ class Trials {
     }
   }
 
-  Result result_at(Backend& backend, const Values& values, bool with_gradient) const {
+  Result result_at(engine::Fleet& fleet, const Values& values, bool with_gradient) const {
     const std::unique_ptr<Job> job = job_at(values, with_gradient);
-    const Tally tally = backend.run(job->model, {0, job->members});
+    const Tally tally = fleet.run_all(std::array{Task{&job->model, {0, job->members}}}).front();
     Result result = engine::result_of(*job, tally.counts());
     collect_loss(*job, tally, result);
     return result;
@@ -150,12 +150,12 @@ std::vector<double>& add_row(Sheet& history, u64 count, const Trial& trial) {
   return row;
 }
 
-Result descend(const Trials& trials, Backend& backend, const Options& options, Values values) {
+Result descend(const Trials& trials, engine::Fleet& fleet, const Options& options, Values values) {
   const u64 iterations = options.iterations.value_or(kDefaultIterations);
   Sheet history = history_of(options, "iteration");
   for (const Variation& variation : options.vary)
     history.columns.push_back(fmt::format("gradient[{}]", variation.parameter));
-  Result result = trials.result_at(backend, values, true);
+  Result result = trials.result_at(fleet, values, true);
   for (u64 iteration = 0;; ++iteration) {
     const Values gradient = gradient_in(result);
     std::vector<double>& row = add_row(history, iteration, {values, result.estimate("loss").value});
@@ -170,7 +170,7 @@ Result descend(const Trials& trials, Backend& backend, const Options& options, V
     try {
       if (!std::ranges::all_of(gradient, [](double x) { return std::isfinite(x); }))
         throw InputError("the gradient has no value");
-      Result next = trials.result_at(backend, values, true);
+      Result next = trials.result_at(fleet, values, true);
       if (!std::isfinite(next.estimate("loss").value))
         throw InputError("the loss has no value there");
       result = std::move(next);
@@ -186,22 +186,22 @@ Result descend(const Trials& trials, Backend& backend, const Options& options, V
   return result;
 }
 
-Result search_for_best(const Trials& trials, Backend& backend, const Options& options,
+Result search_for_best(const Trials& trials, engine::Fleet& fleet, const Options& options,
                        const Values& first, u64 evaluations, std::size_t at_once) {
   Sheet history = history_of(options, "evaluations");
   u64 done = 0;
   const auto with_any_gradient = [&](const Values& values) {
     try {
-      return trials.result_at(backend, values, true);
+      return trials.result_at(fleet, values, true);
     } catch (const InputError&) {
-      return trials.result_at(backend, values, false);
+      return trials.result_at(fleet, values, false);
     }
   };
   const Landscape landscape{
       options.vary,
       [&](std::span<Trial> all) {
         for (std::size_t i = 0; i < all.size(); i += at_once)
-          trials.evaluate(backend, all.subspan(i, std::min(at_once, all.size() - i)));
+          trials.evaluate(fleet, all.subspan(i, std::min(at_once, all.size() - i)));
         done += all.size();
         if (options.on_progress)
           options.on_progress(
@@ -231,8 +231,7 @@ Result optimize(const Scene& scene, const Options& options) {
   const Scene start = trials.scene_at(first);
   engine::Session session("optimize", start, options, [&](Job& job) {
     plan_loss(job);
-    if (job.members > job.model.most_members())
-      throw InputError({"--members"}, "optimize takes at most 2e9");
+
     if (descends) trials.job_at(first, true);
   });
   const Job& job = session.points().first();
@@ -240,17 +239,16 @@ Result optimize(const Scene& scene, const Options& options) {
   const u64 evaluations = options.evaluations.value_or(
       static_cast<u64>(std::clamp(kTestsOfASearch / each.tests, kFewestTrials, kMostTrials)));
   // Trials come in small batches, so it is the size of one that a GPU must repay.
-  std::vector<std::string> warnings;
-  const auto backend = engine::choose_backend(
-      {each.members, 0, each.tests * static_cast<double>(evaluations)}, job.options, warnings);
-  session.announce(backend->name());
+  engine::Fleet fleet =
+      session.open_fleet({each.members, 0, each.tests * static_cast<double>(evaluations)});
+  session.announce(fleet.name());
 
   const std::size_t bytes = 8 * job.model.table_bytes().size() + 32 * job.model.numbers.size() +
                             std::span(job.model.starts).size_bytes();
-  Result result = descends ? descend(trials, *backend, options, first)
-                           : search_for_best(trials, *backend, options, first, evaluations,
+  Result result = descends ? descend(trials, fleet, options, first)
+                           : search_for_best(trials, fleet, options, first, evaluations,
                                              1 + kBytesAtOnce / (bytes + 1));
-  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
+
   return session.finish({std::move(result)});
 }
 

@@ -104,12 +104,12 @@ std::vector<Check> check_system(const engine::Job& job, Backend& subject, u64 di
 
 /// The back end that was asked for comes first. Under `auto` that is the GPU, however small the
 /// run.
-std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
-  std::vector<std::unique_ptr<Backend>> backends;
+std::vector<engine::Fleet> backends_for(const Options& options) {
+  std::vector<engine::Fleet> backends;
   const Device device = options.device.value_or(Device::kAuto);
   if (device == Device::kGpu || (device == Device::kAuto && gpu::survey().suggests_a_gpu()))
-    backends.push_back(engine::open_gpu(options));
-  backends.push_back(engine::open_cpu(options));
+    backends.emplace_back(engine::open_gpu(options));
+  backends.emplace_back(engine::open_cpu(options));
 
   const std::vector<Isa> isas = cpu::available_isas();
   Options other = options;
@@ -117,7 +117,7 @@ std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
   for (const Isa isa : isas) {
     other.isa = isa;
     if (isa != options.isa.value_or(isas.back()) || isas.size() == 1)
-      backends.push_back(engine::open_cpu(other));
+      backends.emplace_back(engine::open_cpu(other));
   }
   return backends;
 }
@@ -125,12 +125,14 @@ std::vector<std::unique_ptr<Backend>> backends_for(const Options& options) {
 }  // namespace
 
 Result validate(engine::Session& session, const engine::Job& job,
-                const std::vector<std::unique_ptr<Backend>>& backends) {
-  Backend& subject = *backends.front();
-  const auto run_on = [&](Backend& backend) {
-    return std::move(session.run(backend, std::array{&job}).front());
+                std::span<engine::Fleet> backends) {
+  Backend& subject = backends.front().first();
+  const auto run_on = [&](engine::Fleet& fleet) {
+    engine::Agenda agenda(std::array{Task{&job.model, {0, job.members}}});
+    session.supervisor().finish(fleet, agenda);
+    return std::move(std::move(agenda).tallies().front());
   };
-  const Tally tally = run_on(subject);
+  const Tally tally = run_on(backends.front());
   const Counts counts = tally.counts();
   Result result = engine::result_of(job, counts);
   std::vector<Check>& checks = result.checks;
@@ -139,8 +141,8 @@ Result validate(engine::Session& session, const engine::Job& job,
                     fmt::format("{} lost and {} frozen of {} members", counts[Fate::kLost],
                                 counts[Fate::kFrozen], job.members)});
   for (std::size_t i = 1; i < backends.size(); ++i) {
-    const Tally other = run_on(*backends[i]);
-    checks.push_back({"same bits on " + backends[i]->name(), other == tally,
+    const Tally other = run_on(backends[i]);
+    checks.push_back({"same bits on " + backends[i].name(), other == tally,
                       fmt::format("digest {:016x}", other.counts().digest)});
   }
 
@@ -163,11 +165,13 @@ Result validate(const Scene& scene, const Options& options) {
                                               : analysis::kDefaultMembers);
     analysis::plan_observers(job);
   });
-  const auto backends = analysis::backends_for(session.points().first().options);
-  session.announce(backends.front()->name(), static_cast<int>(backends.size()));
+  auto backends = analysis::backends_for(session.points().first().options);
+  session.supervisor().expect_rounds(static_cast<int>(backends.size()));
+  session.announce(backends.front().name());
   std::vector<Result> results;
   session.points().for_each_batch([&](const engine::Batch& batch) {
     for (const auto& job : batch) results.push_back(analysis::validate(session, *job, backends));
+    return true;
   });
   return session.finish(std::move(results));
 }

@@ -8,6 +8,6 @@ namespace carom::analysis {
 
 /// Checks the first back end, against the others among other things.
 Result validate(engine::Session& session, const engine::Job& job,
-                const std::vector<std::unique_ptr<Backend>>& backends);
+                std::span<engine::Fleet> backends);
 
 }  // namespace carom::analysis

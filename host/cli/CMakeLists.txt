@@ -1,7 +1,7 @@
 find_package(cxxopts 3 REQUIRED)
 
-add_library(carom_cli STATIC arguments.cpp bench.cpp command_line.cpp commands.cpp progress_line.cpp
-  workloads.cpp)
+add_library(carom_cli STATIC arguments.cpp bench.cpp command_line.cpp commands.cpp interruption.cpp
+  progress_line.cpp workloads.cpp)
 target_link_libraries(carom_cli PUBLIC carom_plot carom_io
   PRIVATE "$<BUILD_INTERFACE:cxxopts::cxxopts;nlohmann_json::nlohmann_json>")
 

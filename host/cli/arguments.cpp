@@ -62,6 +62,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"isa", "NAME", "portable, avx2 or avx512 (default the fastest)"},
     {"chunk", "N", "Members that a thread or the GPU takes at a time"},
     {"out", "DIR", "Write the summary, arrays, tables, pictures and a report into this folder"},
+    {"checkpoint-every", "SECONDS", "With --out: save the run's progress so often (default 60)"},
+    {"resume", "", "With --out: go on from the checkpoint there, if there is one"},
     {"json", "", "Print the summary as JSON, and nothing else"},
 });
 
@@ -103,6 +105,8 @@ void take(Arguments& arguments, const cxxopts::KeyValue& given) {
   arguments.given.push_back(name);
   if (name == "json") {
     arguments.json = given.as<bool>();
+  } else if (name == "resume") {
+    arguments.options.resume = given.as<bool>();
   } else if (name == "out") {
     arguments.out = text;
   } else if (name == "output") {

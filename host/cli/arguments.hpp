@@ -17,6 +17,8 @@ struct Arguments {
   bool json = false;
   std::optional<std::string> help;  ///< The text to print, if that was asked for.
 
+  engine::Cluster* cluster = nullptr;
+
   Scene scene() const;
 };
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "host/cli/commands.hpp"
+#include "host/cli/interruption.hpp"
 #include "host/io/suggest.hpp"
 
 namespace carom::cli {
@@ -24,15 +26,16 @@ std::vector<std::string_view> ensemble_options_and(std::vector<std::string_view>
 std::vector<Command> commands() {
   return {
       {"run", "SCENE", "Advance an ensemble and print its statistics",
-       ensemble_options_and(
-           {"observe", "bins", "section", "region", "nodes", "window", "sweep", "gradient"}),
+       ensemble_options_and({"observe", "bins", "section", "region", "nodes", "window", "sweep",
+                             "gradient", "checkpoint-every", "resume"}),
        run_command},
       {"trace", "SCENE", "Print one member's history as CSV",
        ensemble_options_and({"member", "every", "observe", "bins", "section", "region", "nodes"}),
        trace_command},
       {"portion", "SCENE",
        "Measure the share of phase space that is chaotic, or that an orbit visits",
-       ensemble_options_and({"box", "nodes", "window", "sweep"}), portion_command},
+       ensemble_options_and({"box", "nodes", "window", "sweep", "checkpoint-every", "resume"}),
+       portion_command},
       {"validate", "SCENE", "Check the back ends against the reference and closed forms",
        ensemble_options_and(
            {"observe", "bins", "section", "region", "nodes", "window", "sweep", "gradient"}),
@@ -71,7 +74,7 @@ std::string usage() {
          "\nSCENE is a TOML file or a built-in name. carom COMMAND --help lists the options.\n";
 }
 
-int dispatch(std::span<const char* const> words) {
+int dispatch(std::span<const char* const> words, engine::Cluster* cluster) {
   if (words.empty()) {
     std::cerr << usage();
     return kBadInput;
@@ -88,7 +91,8 @@ int dispatch(std::span<const char* const> words) {
     std::ranges::transform(all, names.begin(), &Command::name);
     throw InputError(io::unknown("command", name, names));
   }
-  const Arguments arguments = parse(*command, words);
+  Arguments arguments = parse(*command, words);
+  arguments.cluster = cluster;
   if (!arguments.help) return command->execute(arguments);
   std::cout << *arguments.help;
   return 0;
@@ -104,16 +108,24 @@ std::vector<std::string> options_of(std::string_view command) {
   return {names.begin(), names.end()};
 }
 
-}  // namespace carom::cli
-
-int carom::command_line(int argc, const char* const* argv) try {
-  const int status = carom::cli::dispatch({argv + 1, argv + argc});
+int execute(std::span<const char* const> words, engine::Cluster* cluster) try {
+  // A write beyond a limit on files then fails, as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  const int status = dispatch(words, cluster);
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
   return status;
-} catch (const carom::InputError& error) {
+} catch (const InputError& error) {
   std::cerr << "carom: " << error.what() << '\n';
-  return carom::cli::kBadInput;
+  return kBadInput;
 } catch (const std::exception& error) {
   std::cerr << "carom: " << error.what() << '\n';
-  return carom::cli::kFailed;
+  return kFailed;
+}
+
+}  // namespace carom::cli
+
+int carom::command_line(int argc, const char* const* argv) {
+  const int status = cli::execute({argv + 1, argv + argc}, nullptr);
+  cli::Interruption::pass_on();
+  return status;
 }

@@ -12,6 +12,7 @@
 
 #include "carom/picture.hpp"
 #include "host/cli/bench.hpp"
+#include "host/cli/interruption.hpp"
 #include "host/cli/progress_line.hpp"
 #include "host/io/text.hpp"
 #include "host/plot/page.hpp"
@@ -46,13 +47,14 @@ void warn(const std::vector<std::string>& warnings) {
 /// Prints before it saves, so that a full disk cannot take the numbers with it.
 int conclude(const Arguments& arguments, const Scene& scene, const Result& result,
              const std::optional<report::Folder>& folder, bool print_text) {
-  warn(result.warnings);
   if (arguments.json) {
     std::cout << report::as_json(result);
   } else if (print_text) {
     std::cout << report::as_text(
         result, folder ? kRowsBesideAFile : std::numeric_limits<std::size_t>::max());
   }
+  if (result.is_partial) return 1;
+  std::cout.flush();
   if (folder) drawing::save_with_report(*folder, result, scene, arguments.options);
   return result.succeeded() ? 0 : 1;
 }
@@ -66,11 +68,21 @@ bool has_pictures(const Result& result) {
 }
 
 int summarise(const Arguments& arguments, Result (*command)(const Scene&, const Options&)) {
+  const bool is_resumable = command == run || command == portion;
   std::optional<report::Folder> folder;
   std::optional<ProgressLine> progress;
+  std::optional<Interruption> interruption;
+  std::set<std::string> warned;
   Options options = arguments.options;
+  options.cluster = arguments.cluster;
+  if (arguments.out && is_resumable) options.checkpoints = *arguments.out / report::kCheckpoints;
+  options.should_stop = Interruption::has_come;
+  options.on_warning = [&](const std::string& warning) {
+    if (warned.insert(warning).second) warn({warning});
+  };
   options.on_start = [&](const Provenance& run) {
     if (arguments.out) folder.emplace(*arguments.out, run);
+    if (is_resumable) interruption.emplace();
     progress.emplace(run.is_tree ? "steps" : "collisions");
   };
   if (isatty(STDERR_FILENO) != 0) {
@@ -84,6 +96,9 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
   if (command == run && !folder &&
       has_pictures(result.sweep.empty() ? result : result.sweep.front()))
     result.warnings.emplace_back("histograms and maps are kept only with --out");
+  for (const std::string& warning : result.warnings) options.on_warning(warning);
+  if (result.is_partial && folder)
+    std::cerr << "carom: to go on, give the same command with --resume\n";
   return conclude(arguments, scene, result, folder, true);
 }
 
@@ -136,6 +151,7 @@ int trace_command(const Arguments& arguments) {
     for (std::ostream* stream : streams) report::write_trace_row(*stream, traced, row);
   });
   if (file) file->publish();
+  warn(result.warnings);
   return conclude(arguments, scene, result, folder, false);
 }
 

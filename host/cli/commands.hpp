@@ -9,6 +9,9 @@ std::vector<std::string> options_of(std::string_view command);
 
 // Each returns the program's exit status.
 
+/// Whichever command the words name. It prints any error.
+int execute(std::span<const char* const> words, engine::Cluster* cluster);
+
 int run_command(const Arguments& arguments);
 int trace_command(const Arguments& arguments);
 int portion_command(const Arguments& arguments);

@@ -18,20 +18,29 @@ std::string describe_time(double seconds) {
 }  // namespace
 
 std::string describe_progress(double share, std::uint64_t events, double seconds,
-                              std::string_view unit) {
+                              std::string_view unit, double first_share) {
   return fmt::format(
       "{:5.1f}%  {:.3g} {} a second{}", 100 * share, static_cast<double>(events) / seconds, unit,
-      share > 0 ? ", " + describe_time(seconds * (1 - share) / share) + " left" : "");
+      share > first_share
+          ? ", " + describe_time(seconds * (1 - share) / (share - first_share)) + " left"
+          : "");
 }
 
 ProgressLine::~ProgressLine() {
-  if (shown_) std::fputs(kEraseLine, stderr);
+  if (first_) std::fputs(kEraseLine, stderr);
 }
 
 void ProgressLine::show(double share, std::uint64_t events) {
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
-  fmt::print(stderr, "{}{}", kEraseLine, describe_progress(share, events, elapsed.count(), unit_));
-  shown_ = true;
+  // Rates count from the first news, which after a checkpoint include earlier sittings.
+  const auto now = std::chrono::steady_clock::now();
+  if (!first_) {
+    first_ = {now, share, events};
+    return;
+  }
+  const std::chrono::duration<double> elapsed = now - first_->time;
+  fmt::print(stderr, "{}{}", kEraseLine,
+             describe_progress(share, events - std::min(events, first_->events), elapsed.count(),
+                               unit_, first_->share));
 }
 
 }  // namespace carom::cli

@@ -24,14 +24,31 @@ Progress heartbeat(const Options& options);
 /// The CPU, with the job's threads and chunk. Throws InputError if it lacks the instruction set.
 std::unique_ptr<Backend> open_cpu(const Options& options);
 /// Throws InputError, with the cause, if there is no GPU to use.
-std::unique_ptr<Backend> open_gpu(const Options& options);
+std::unique_ptr<Backend> open_gpu(const Options& options, int index = 0);
 
-/// The back end that the options ask for or, under `auto`, the one that will finish first. A GPU
-/// that is there and cannot be used adds a warning.
-std::unique_ptr<Backend> choose_backend(const Effort& effort, const Options& options,
-                                        std::vector<std::string>& warnings);
+/// What decides a choice of back ends, as plain data that can go to another process.
+struct Request {
+  Effort effort;
+  Device device;
+  std::optional<Isa> isa;
+  std::optional<u64> threads, chunk;
+
+  static Request of(const Effort& effort, const Options& options);
+};
+
+/// Which of the processes on a machine this is.
+struct Neighbours {
+  unsigned own = 0, count = 1;
+};
+
+/// This process's share of the devices that are asked for or, under `auto`, of those that will
+/// finish first. A GPU that is there and cannot be used then adds a warning.
+Backends choose_backends(const Request& request, const Neighbours& neighbours,
+                         std::vector<std::string>& warnings);
 
 /// Whether a GPU would repay its start-up.
 bool is_worth_a_gpu(const Effort& effort, const Options& options);
+/// The indices, among so many, of those that this process should use.
+std::vector<int> gpus_to_use(const Effort& effort, const Neighbours& neighbours, unsigned gpus);
 
 }  // namespace carom::engine

@@ -107,15 +107,16 @@ Points::Points(const Scene& scene, Options options, Plan plan)
       inputs_ = stir(inputs_ + inputs_of(*job), 0);
       refuse_if_too_large(bytes += bytes_of_results(*job));
     }
+    return true;
   });
   if (effort_.collisions > kMostCollisions)
     throw InputError("the run is too long: the limit is 1e18 collisions in all");
 }
 
-void Points::for_each_batch(const std::function<void(const Batch&)>& visit) const {
-  visit(first_batch_);
-  for (std::size_t first = batch_size_; first < size_; first += batch_size_)
-    visit(batch_from(first));
+void Points::for_each_batch(const std::function<bool(const Batch&)>& visit) const {
+  bool goes_on = visit(first_batch_);
+  for (std::size_t first = batch_size_; goes_on && first < size_; first += batch_size_)
+    goes_on = visit(batch_from(first));
 }
 
 std::unique_ptr<Job> Points::job_at(std::size_t point) const {

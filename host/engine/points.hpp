@@ -21,8 +21,9 @@ class Points {
   /// A hash of all that decides their results.
   std::size_t inputs() const { return inputs_; }
 
-  /// In order, and as many at a time as fit into memory.
-  void for_each_batch(const std::function<void(const Batch&)>& visit) const;
+  std::size_t batches() const { return (size_ - 1) / batch_size_ + 1; }
+  /// In order, and as many at a time as fit into memory, for as long as `visit` gives true.
+  void for_each_batch(const std::function<bool(const Batch&)>& visit) const;
 
  private:
   std::unique_ptr<Job> job_at(std::size_t point) const;

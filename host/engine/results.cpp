@@ -100,7 +100,7 @@ Result result_of(const Job& job, const Counts& counts) {
                     "would follow them further",
                     counts[Fate::kEndless], job.model.settings.max_flight * job.length_unit()));
   }
-  if (counts[Fate::kPinned] == counts.finished())
+  if (counts[Fate::kPinned] == counts.finished() && counts.finished() != 0)
     result.warnings.emplace_back("every orbit is pinned: it circles for ever without a collision");
   return result;
 }

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "carom/spheres/settings.hpp"
+#include "host/engine/cluster.hpp"
 #include "host/engine/parallel.hpp"
+#include "host/engine/partial.hpp"
 #include "host/engine/results.hpp"
 #include "host/engine/starts.hpp"
 
@@ -14,9 +17,52 @@ namespace carom {
 std::string_view version() { return CAROM_VERSION; }
 
 namespace engine {
+namespace {
+
+template <class T>
+std::string or_none(const std::optional<T>& value) {
+  return value ? fmt::format("{}", *value) : "none";
+}
+
+Agenda work_on(const Batch& batch, Fleet& fleet, Supervisor& supervisor, const Study& study) {
+  std::vector<Task> tasks;
+  std::map<const Model*, const Job*> owners;
+  for (const auto& job : batch) {
+    tasks.push_back({&job->model, {0, job->members}});
+    if (study.condense) owners[&job->model] = job.get();
+  }
+  Agenda agenda(tasks);
+  supervisor.finish(fleet, agenda, [&](Parcel& parcel) {
+    if (study.condense)
+      study.condense(*owners.at(parcel.task.model), parcel.task.members, parcel.tally);
+  });
+  return agenda;
+}
+
+void collect(const Batch& batch, Agenda agenda, const Study& study, std::vector<Result>& results) {
+  const std::vector<Tally> tallies = std::move(agenda).tallies();
+  const std::size_t first = results.size();
+  results.resize(first + batch.size());
+  in_parallel(batch.size(), threads_of(batch.front()->options), [&](std::size_t i) {
+    results[first + i] = result_of(*batch[i], tallies[i].counts());
+    study.collect(*batch[i], tallies[i], results[first + i]);
+  });
+}
+
+/// Points that have not begun are left out, unless there is no other.
+void collect_so_far(const Batch& batch, Agenda agenda, const Study& study,
+                    std::vector<Result>& results) {
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    std::vector<Parcel>& row = agenda.rows[i];
+    if (results.empty() || std::ranges::any_of(row, &Parcel::started))
+      results.push_back(partial_result(*batch[i], std::move(row), study));
+  }
+}
+
+}  // namespace
 
 Session::Session(std::string command, const Scene& scene, const Options& options, Plan plan)
-    : options_(options), points_(scene, options, std::move(plan)) {
+    : options_(options), supervisor_(options, points_), points_(scene, options, std::move(plan)) {
   const Job& job = points_.first();
   const std::string inputs =
       fmt::format("{} {} {} {}", version(), command, points_.inputs(), scene.text());
@@ -42,57 +88,48 @@ Session::Session(std::string command, const Scene& scene, const Options& options
   for (const Sweep& sweep : options.sweeps) provenance_.swept.push_back(sweep.parameter);
 }
 
-void Session::announce(const std::string& device, int rounds) {
-  rounds_ = rounds;
+std::vector<Fact> Session::facts() const {
+  const Provenance& run = provenance_;
+  const Job& job = points_.first();
+  std::vector<Fact> facts{
+      {"command", run.command},
+      {"a scene with checksum", fmt::format("{:08x}", checksum_of(run.scene_text))},
+      {"members", std::to_string(job.members)},
+      {"collisions", or_none(run.collisions)},
+      {"time", or_none(run.time)},
+      {"steps", or_none(job.options.steps)},
+      {"seed", std::to_string(run.seed)},
+      {"precision", run.precision},
+      {"starts", run.starts}};
+  std::vector<std::string_view> observers;
+  for (const Observer observer : job.options.observe.value())
+    observers.push_back(name_of(observer));
+  facts.push_back({"observers", fmt::format("[{}]", fmt::join(observers, ","))});
+  std::vector<std::string> sweeps;
+  sweeps.reserve(options_.sweeps.size());
+  for (const auto& [name, values] : options_.sweeps)
+    sweeps.push_back(
+        fmt::format("{}={}:{}:{}", name, values.front(), values.back(), values.size()));
+  facts.push_back({"sweeps", fmt::format("[{}]", fmt::join(sweeps, ","))});
+  for (const auto& [name, value] : run.parameters)
+    facts.push_back({"parameter " + name, fmt::format("{}", value)});
+  facts.push_back(
+      {"other options, or files, with checksum", fmt::format("{:016x}", points_.inputs())});
+  return facts;
+}
+
+Fleet Session::open_fleet(const Effort& effort) {
+  const Request request = Request::of(effort, points_.first().options);
+  std::vector<std::string> warnings;
+  Backends backends = options_.cluster == nullptr ? choose_backends(request, {}, warnings)
+                                                  : options_.cluster->open(request, warnings);
+  for (std::string& warning : warnings) supervisor_.warn(std::move(warning));
+  return Fleet(std::move(backends));
+}
+
+void Session::announce(const std::string& device) {
   provenance_.device = device;
   if (options_.on_start) options_.on_start(provenance_);
-}
-
-Progress Session::progress() {
-  if (!options_.on_progress) return {};
-  return [this](u64 finished, u64 events) {
-    const auto now = std::chrono::steady_clock::now();
-    if (now - last_report_ < std::chrono::milliseconds(100)) return;
-    last_report_ = now;
-    const Effort& effort = points_.effort();
-    const double by_members = static_cast<double>(members_done_ + finished) / effort.members;
-    const double by_events = static_cast<double>(events_done_ + events) / effort.collisions;
-    // With a way out or a force, the number of collisions to come is only a guess.
-    const double share = points_.first().has_way_out() || points_.first().model.dynamics ||
-                                 points_.first().model.world
-                             ? by_members
-                             : std::max(by_members, by_events);
-    options_.on_progress(std::min(share / rounds_, 1.0), events_done_ + events);
-  };
-}
-
-std::vector<Tally> Session::run(Backend& backend, std::span<const Job* const> jobs,
-                                const Study& study) {
-  std::vector<Tally> tallies;
-  for (u64 round = 0;; ++round) {
-    std::vector<Task> tasks;
-    std::vector<std::size_t> owners;
-    for (std::size_t i = 0; i < jobs.size(); ++i) {
-      const u64 most = jobs[i]->model.most_members();
-      if (round * most >= jobs[i]->members) continue;
-      tasks.push_back(
-          {&jobs[i]->model, {round * most, std::min(most, jobs[i]->members - round * most)}});
-      owners.push_back(i);
-    }
-    if (tasks.empty()) return tallies;
-
-    std::vector<Tally> parts = backend.run_all(tasks, progress());
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-      members_done_ += tasks[i].members.count;
-      events_done_ += parts[i].counts().events;
-      if (study.condense) study.condense(*jobs[owners[i]], tasks[i].members, parts[i]);
-      if (round == 0) {
-        tallies.push_back(std::move(parts[i]));
-      } else {
-        tallies[owners[i]].append(*tasks[i].model, parts[i]);
-      }
-    }
-  }
 }
 
 Result Session::finish(std::vector<Result> results) {
@@ -104,33 +141,40 @@ Result Session::finish(std::vector<Result> results) {
   provenance_.steps = result.provenance.steps;
   provenance_.balls = result.provenance.balls;
   result.provenance = std::move(provenance_);
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  result.seconds = supervisor_.seconds();
+  const std::vector<std::string>& warnings = supervisor_.warnings();
+  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
   return result;
 }
 
 Result conduct(std::string command, const Scene& scene, const Options& options,
                const Study& study) {
+  if (!options.checkpoints && (options.resume || options.checkpoint_every))
+    throw InputError({options.resume ? "--resume" : "--checkpoint-every"},
+                     "needs --out, the folder of the run");
   Session session(std::move(command), scene, options, study.plan);
   const Points& points = session.points();
-  std::vector<std::string> warnings;
-  const std::unique_ptr<Backend> backend =
-      choose_backend(points.effort(), points.first().options, warnings);
-  session.announce(backend->name());
+  Supervisor& supervisor = session.supervisor();
+  Fleet fleet = session.open_fleet(points.effort());
+  session.announce(fleet.name());
+  supervisor.make_resumable(session.facts());
 
   std::vector<Result> results;
+  bool is_partial = false;
   points.for_each_batch([&](const Batch& batch) {
-    std::vector<const Job*> jobs(batch.size());
-    std::ranges::transform(batch, jobs.begin(), [](const auto& job) { return job.get(); });
-    const std::vector<Tally> tallies = session.run(*backend, jobs, study);
-    const std::size_t first = results.size();
-    results.resize(first + jobs.size());
-    in_parallel(jobs.size(), threads_of(points.first().options), [&](std::size_t i) {
-      results[first + i] = result_of(*jobs[i], tallies[i].counts());
-      study.collect(*jobs[i], tallies[i], results[first + i]);
-    });
+    Agenda agenda = work_on(batch, fleet, supervisor, study);
+    is_partial = !agenda.is_finished();
+    (is_partial ? collect_so_far : collect)(batch, std::move(agenda), study, results);
+    return !is_partial;
   });
   Result result = session.finish(std::move(results));
-  result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
+  result.is_partial = is_partial;
+  if (is_partial) {
+    result.warnings.push_back(fmt::format(
+        "these results are partial: they count {} of {:.0f} members, some perhaps only as far as "
+        "they had come, and short lives weigh too much",
+        result.counts.members, points.effort().members));
+  }
   return result;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <chrono>
-
-#include "host/engine/points.hpp"
+#include "host/engine/supervisor.hpp"
 
 namespace carom::engine {
 
@@ -11,38 +9,35 @@ struct Study {
   Plan plan;
   /// Adds its estimates and arrays. It may be called from several threads.
   std::function<void(const Job&, const Tally&, Result&)> collect;
-  /// Optional: sees the tally of each task before it joins that of the job.
+  /// Optional: sees the tally of each parcel before it joins that of the job.
   std::function<void(const Job&, const MemberRange&, Tally&)> condense;
 };
 
-/// A command at work: announces its start, reports progress, and puts its Result together.
+/// A command at work: announces its start, and puts its Result together.
 class Session {
  public:
   /// Throws InputError.
   Session(std::string command, const Scene& scene, const Options& options, Plan plan);
 
   const Points& points() const { return points_; }
+  Supervisor& supervisor() { return supervisor_; }
+  /// All that decides the results.
+  std::vector<Fact> facts() const;
 
-  /// The work will be done `rounds` times over.
-  void announce(const std::string& device, int rounds = 1);
-  std::vector<Tally> run(Backend& backend, std::span<const Job* const> jobs,
-                         const Study& study = {});
+  /// The back ends that the options ask for or, under `auto`, those that will finish first.
+  Fleet open_fleet(const Effort& effort);
+  void announce(const std::string& device);
   /// Takes the result of each point.
   Result finish(std::vector<Result> results);
 
  private:
-  Progress progress();
-
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point last_report_ = began_;
   const Options& options_;
+  Supervisor supervisor_;  ///< Its clock starts before the points are built.
   Points points_;
   Provenance provenance_;
-  int rounds_ = 1;
-  u64 members_done_ = 0, events_done_ = 0;
 };
 
-/// Runs all points of a command together, on the back end that it asks for.
+/// Runs all points of a command together, with checkpoints if it asks for them.
 Result conduct(std::string command, const Scene& scene, const Options& options, const Study& study);
 
 }  // namespace carom::engine

@@ -32,6 +32,8 @@ class Call {
     options_.starts = ArrayStarts{{starts.data(), starts.size()}, starts.shape(1)};
   }
 
+  void resume() { options_.resume = true; }
+
   double share() const { return share_; }
   void stop() { is_stopped_ = true; }
 
@@ -39,9 +41,12 @@ class Call {
   Result summarise(const Scene& scene, const std::optional<std::string>& out) {
     std::optional<report::Folder> folder;
     Options options = options_;
-    if (out) options.on_start = [&](const Provenance& run) { folder.emplace(*out, run); };
+    if (out) {
+      options.on_start = [&](const Provenance& run) { folder.emplace(*out, run); };
+      options.checkpoints = std::filesystem::path(*out) / report::kCheckpoints;
+    }
     Result result = kCommand(scene, options);
-    if (folder) drawing::save_with_report(*folder, result, scene, options);
+    if (folder) drawing::save_with_report(*folder, result, scene, options_);
     return result;
   }
 
@@ -105,6 +110,7 @@ void bind_calls(nb::module_& module) {
   call.def(nb::init())
       .def("set", &Call::set)
       .def("set_starts", &Call::set_starts)
+      .def("resume", &Call::resume)
       .def("share", &Call::share)
       .def("stop", &Call::stop)
       .def("trace", &Call::trace)

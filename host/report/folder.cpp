@@ -59,6 +59,11 @@ Folder::Folder(std::filesystem::path path, const Provenance& run) : path_(std::m
     throw InputError(where,
                      "this folder holds the results of another run; choose another, or delete it");
   }
+  // Whether they are its own, a run finds out as it opens them.
+  const bool has_checkpoints = !std::filesystem::is_empty(path_ / kCheckpoints, error) && !error;
+  if (has_checkpoints && run.command != "run" && run.command != "portion")
+    throw InputError(
+        where, "this folder holds the checkpoints of another run; choose another, or delete it");
   std::filesystem::create_directories(path_, error);
   if (error) throw InputError(where, "cannot make this folder: " + error.message());
   if (access(path_.c_str(), W_OK) != 0)

@@ -9,6 +9,7 @@
 namespace carom::report {
 
 inline constexpr const char* kSummary = "summary.json";
+inline constexpr const char* kCheckpoints = "checkpoints";
 inline constexpr std::uintmax_t kLargestFile = std::uintmax_t{5} << 30;
 
 /// Where the arrays of a sweep's point lie, with a closing slash.
@@ -37,7 +38,8 @@ class Draft {
 /// The folder of a run's results.
 class Folder {
  public:
-  /// Creates it. Throws InputError if that fails, or if it holds the results of other inputs.
+  /// Creates it. Throws InputError if that fails, if it holds the results of other inputs, or if it
+  /// holds checkpoints and the run cannot have any.
   Folder(std::filesystem::path path, const Provenance& run);
 
   /// A file of that name that is not this run's own is first moved aside, to a name ending in ~.

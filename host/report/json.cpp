@@ -118,6 +118,7 @@ std::string dumped(const Json& json, int indent = -1) {
 
 std::string as_json(const Result& result) {
   Json json{{"format", kFormat}};
+  if (result.is_partial) json["partial"] = true;
   add_findings(json, result, "");
   for (const std::string& name : result.provenance.varied)
     json["parameters"][name] = result.provenance.parameters.at(name);

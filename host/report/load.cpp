@@ -110,6 +110,7 @@ Result result_of(const std::string& text, const Path& folder) {
     throw InputError({folder.string()}, "these results are of a later version of carom");
   Result result = findings_of(json, folder);
   result.sweep = std::move(points);
+  result.is_partial = json.value("partial", false);
   result.seconds = json.at("timing").at("seconds");
   const Json& from = json.at("provenance");
   result.provenance = {.version = from.at("version"),

@@ -139,6 +139,7 @@ std::string as_text(const Result& result, std::size_t most_rows) {
   for (const auto& [name, value] : from.parameters)
     parameters += fmt::format(" {}={:g}", name, value);
   const bool is_a_point = from.command.empty();
+  if (result.is_partial) line(text, "{:<12}{}", "PARTIAL", "the run was stopped before its end");
   line(text, "{:<12}{} {}", is_a_point ? "point" : "scene", from.scene, parameters);
   if (!is_a_point) line(text, "{:<12}{}", "starts", starts_with_measure(from.starts));
   if (from.doors.size() > 1)

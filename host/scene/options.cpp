@@ -298,6 +298,7 @@ constexpr auto kSetters = std::to_array<io::Choice<Setter>>({
     {"colour", assign<&Options::colours_by_speed, one_of<kColourings>>},
     {"frames", assign<&Options::frames, whole<2, 1000>>},
     {"width", assign<&Options::width, whole<100, 8000>>},
+    {"checkpoint-every", assign<&Options::checkpoint_every, positive>},
     {"device", assign<&Options::device, one_of<kDevices>>},
     {"isa", assign<&Options::isa, one_of<kIsas>>},
     {"threads", assign<&Options::threads, whole<1, kMaxThreads>>},

@@ -18,6 +18,10 @@
 
 namespace carom {
 
+namespace engine {
+class Cluster;
+}
+
 enum class Precision : std::uint8_t { kF64, kF32 };
 enum class Device : std::uint8_t { kAuto, kCpu, kGpu };
 enum class Isa : std::uint8_t { kPortable, kAvx2, kAvx512 };
@@ -168,6 +172,17 @@ struct Options {
   std::optional<std::uint64_t> threads;
   std::optional<std::uint64_t> chunk;  ///< Members that a thread or GPU takes at a time.
 
+  // For run and portion.
+  std::optional<std::filesystem::path> checkpoints;  ///< The folder to keep them in.
+  std::optional<double> checkpoint_every;            ///< In seconds.
+  bool resume = false;                               ///< From those in the folder, if it has any.
+  /// Asked often. True ends the command with a checkpoint and a partial result.
+  std::function<bool()> should_stop;
+
+  engine::Cluster* cluster = nullptr;  ///< The other ranks of carom-mpi.
+
+  /// Called at once with those of the result's warnings that cannot wait for its end.
+  std::function<void(const std::string&)> on_warning;
   /// Called once the input has been found good, before any work.
   std::function<void(const Provenance&)> on_start;
   /// Called about ten times a second, from one thread at a time, with the share of the work done

@@ -101,6 +101,8 @@ struct Result {
   /// The result of each point, whose provenance has only its parameters and length. That of the
   /// whole sweep has their counts and checks, and no estimates.
   std::vector<Result> sweep;
+  /// It was stopped, and has the counts and estimates so far, but no arrays or tables.
+  bool is_partial = false;
 
   // Each throws std::out_of_range if there is none of that name.
   const Estimate& estimate(std::string_view name) const;

@@ -17,9 +17,9 @@ using ::testing::Contains;
 using ::testing::StartsWith;
 
 std::vector<std::string> failures(const engine::Job& job, std::unique_ptr<Backend> subject) {
-  std::vector<std::unique_ptr<Backend>> backends;
-  backends.push_back(std::move(subject));
-  backends.push_back(std::make_unique<cpu::CpuBackend>(Isa::kPortable, 1));
+  std::vector<engine::Fleet> backends;
+  backends.emplace_back(std::move(subject));
+  backends.emplace_back(std::make_unique<cpu::CpuBackend>(Isa::kPortable, 1));
   std::vector<std::string> names;
   const Scene scene = Scene::load("stadium");
   const Options none;

@@ -1,3 +1,5 @@
+#include "host/engine/checkpoint.hpp"
+#include "host/engine/fleet.hpp"
 #include "host/report/json.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/gpu/gpu_backend.hpp"
@@ -15,6 +17,30 @@ class SameBits : public ::testing::TestWithParam<Workload> {
     EXPECT_TRUE(tally == scalar_) << backend.name();
   }
 
+  /// The fleets take turns, each for the shortest shift, with a checkpoint between them.
+  void expect_same_in_turns(std::span<engine::Fleet> fleets) const {
+    const std::array tasks{Task{&job_.model, {0, job_.members}}};
+    engine::Agenda agenda(tasks);
+    for (std::size_t turn = 0; !agenda.is_finished(); ++turn) {
+      fleets[turn % fleets.size()].advance(agenda,
+                                           [&](u64, u64) { return turn >= 4 * fleets.size(); });
+      const std::string bytes = engine::pack_checkpoint({}, agenda);
+      agenda = engine::Agenda(tasks);
+      engine::unpack_checkpoint(bytes, {}, {}, &agenda);
+    }
+    Tally whole = scalar_;
+    whole.carry(job_.model);
+    EXPECT_TRUE(std::move(agenda).tallies().front() == whole);
+  }
+
+  void expect_same_on_and_off(std::unique_ptr<gpu::Device> device) const {
+    std::array fleets{
+        engine::Fleet(std::make_unique<gpu::GpuBackend>(std::move(device), 50)),
+        engine::Fleet(std::make_unique<cpu::CpuBackend>(cpu::available_isas().back(), 2))};
+    expect_same_on(std::move(fleets[0].first()));
+    expect_same_in_turns(fleets);
+  }
+
  private:
   engine::Job job_ = GetParam().job();
   Tally scalar_ = cpu::CpuBackend(Isa::kPortable, 1).run(job_.model, {0, job_.members});
@@ -27,17 +53,32 @@ TEST_P(SameBits, OnEveryInstructionSetThreadCountAndChunk) {
   }
 }
 
+TEST_P(SameBits, WhenPausedAndDealtToOtherBackEnds) {
+  std::vector<engine::Fleet> fleets;
+  for (const Isa isa : cpu::available_isas()) {
+    for (const unsigned count : {1, 3}) {
+      Backends backends;
+      while (backends.size() < count)
+        backends.push_back(std::make_unique<cpu::CpuBackend>(isa, 1, count == 1 ? 0 : 5));
+      fleets.emplace_back(std::move(backends));
+    }
+  }
+  std::ranges::swap(fleets.front(), fleets.back());
+  expect_same_in_turns(fleets);
+}
+
 TEST_P(SameBits, OnAGpu) {
   if (const gpu::Survey found = gpu::survey(); !found.suggests_a_gpu())
     GTEST_SKIP() << found.why_none;
-  for (const u64 chunk : {0, 50}) expect_same_on(gpu::GpuBackend(gpu::open_device(0), chunk));
+  expect_same_on(gpu::GpuBackend(gpu::open_device(0)));
+  expect_same_on_and_off(gpu::open_device(0));
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, SameBits, ::testing::ValuesIn(workloads()), name_of_workload);
 
 class GpuSource : public SameBits {};
 
-TEST_P(GpuSource, GivesTheSameBitsOnTheHost) { expect_same_on(gpu::GpuBackend(host_device(), 50)); }
+TEST_P(GpuSource, GivesTheSameBitsOnTheHost) { expect_same_on_and_off(host_device()); }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, GpuSource, ::testing::ValuesIn(workloads(true)),
                          name_of_workload);
@@ -137,6 +178,27 @@ TEST(Tallies, OfPartsGiveTheResultsOfTheWhole) {
   EXPECT_EQ(summary(parts), summary(whole));
   EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(parts.records)),
                                  std::as_bytes(std::span(whole.records))));
+}
+
+TEST(Tallies, Count1e18) {
+  const engine::Job job = Workload{"stadium", "", "collisions=1e6"}.job();
+  const Tally first = cpu::CpuBackend(Isa::kPortable, 1).run(job.model, {0, 1});
+  Tally all = first;
+  for (int doublings = 0; doublings < 40; ++doublings) all.append(job.model, Tally(all));
+  EXPECT_EQ(all.counts().events, u64{1'000'000} << 40);
+  EXPECT_EQ(all.counts().digest, first.counts().digest << 40);
+  const auto mean_free_time = [&](const Tally& tally) {
+    Result result;
+    analysis::collect_observers(job, tally, result);
+    return result.estimate("mean_free_time").value;
+  };
+  EXPECT_DOUBLE_EQ(mean_free_time(all), mean_free_time(first));
+}
+
+TEST(Density, OfTheLongestRunFitsIntoABin) {
+  const engine::Job job =
+      Workload{"stadium", "", "members=1e15 collisions=1000 observe=density"}.job();
+  EXPECT_LT(job.model.settings.observers.density.ticks_per_time * job.free_path() * 1e18, 0x1p63);
 }
 
 TEST(Lockstep, GivesTheBitsOfTheObservedLoop) {

@@ -118,6 +118,20 @@ def test_ctrl_c_stops_a_run_that_holds_no_gil(command, scene, options):
         command(scene, **options)
 
 
+def test_a_run_goes_on_after_ctrl_c(tmp_path):
+    job = {"members": 8e3, "isa": "portable", "threads": 1}
+
+    def interrupt(_share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        carom.run("stadium", out=tmp_path, progress=interrupt, **job)
+    with pytest.raises(carom.InputError, match="resume"):
+        carom.run("stadium", out=tmp_path, **job)
+    resumed = carom.run("stadium", out=tmp_path, resume=True, checkpoint_every=0.1, **job)
+    assert resumed.digest == carom.run("stadium", members=8e3).digest
+
+
 def digest_of_a_run():
     return carom.run("stadium", members=500).digest
 

@@ -60,6 +60,8 @@ class Options(TypedDict, total=False):
     isa: Literal["portable", "avx2", "avx512"]
     chunk: float
     out: Path
+    checkpoint_every: float
+    resume: bool
     progress: Callable[[float], object]
     """Called about ten times a second, with the share of the work that is done."""
 
@@ -107,7 +109,10 @@ def call_with(command: str, options: Mapping[str, Any]) -> _core.Call:
             raise TypeError(f"{command}() got an unexpected keyword argument '{keyword}'")
         if value is None or name in ("set", "out", "progress"):
             continue
-        if name == "starts" and isinstance(value, os.PathLike):
+        if name == "resume":
+            if value:
+                call.resume()
+        elif name == "starts" and isinstance(value, os.PathLike):
             call.set(name, os.path.join(os.curdir, value))
         elif name == "starts" and not isinstance(value, str):
             call.set_starts(_rows_of(value))

@@ -10,6 +10,8 @@ from carom import _core
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LOOKS = 0.1
+# A run saves a checkpoint as it stops, and only then frees its folder.
+_SECONDS_TO_STOP = 10
 
 
 def _start_workers() -> None:
@@ -26,6 +28,7 @@ os.register_at_fork(after_in_child=_start_workers)
 def wait_for(
     call: _core.Call, work: Callable[[], T], progress: Callable[[float], object] | None
 ) -> T:
+    future = None
     try:
         future = _workers.submit(work)
         while not wait([future], _SECONDS_BETWEEN_LOOKS).done:
@@ -33,5 +36,7 @@ def wait_for(
                 progress(call.share())
     except BaseException:
         call.stop()
+        if future is not None:
+            wait([future], _SECONDS_TO_STOP)
         raise
     return future.result()
