@@ -138,7 +138,7 @@ std::vector<double> given_worlds(Job& job) {
     const bool is_flat = world.dimensions == 2;
     io::Rows rows = io::read_columns(
         file->path, is_flat ? Names{"x", "y", "vx", "vy"} : Names{"x", "y", "z", "vx", "vy", "vz"},
-        io::kMaxColumnFileBytes, is_flat ? Names{"z", "vz"} : Names{});
+        {}, is_flat ? Names{"z", "vz"} : Names{});
     if (!rows.extras.empty())
       throw InputError({rows.source}, "has three dimensions, but the world has two");
     numbers = std::move(rows.values);

@@ -7,12 +7,12 @@
 namespace carom::io {
 
 Rows read_columns(const std::filesystem::path& path, const std::vector<std::string>& names,
-                  std::uintmax_t max_bytes, const std::vector<std::string>& optional) {
+                  const FileLimits& limits, const std::vector<std::string>& optional) {
   const std::string source = path.string();
   Rows rows;
-  view_file(path, max_bytes, [&](std::string_view bytes) {
-    rows = is_npy(bytes) ? parse_npy(bytes, source, names)
-                         : parse_csv(as_text(bytes, source), source, names, optional);
+  view_file(path, limits.bytes, [&](std::string_view bytes) {
+    rows = is_npy(bytes) ? parse_npy(bytes, source, names, limits.rows)
+                         : parse_csv(as_text(bytes, source), source, names, optional, limits.rows);
   });
   if (rows.values.empty()) throw InputError({source}, "has no rows of numbers");
   return rows;

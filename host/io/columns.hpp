@@ -27,13 +27,20 @@ struct Rows {
   }
 };
 
-inline constexpr std::uintmax_t kMaxColumnFileBytes = std::uintmax_t{4} << 30;
+/// By default, those of a file of starts.
+struct FileLimits {
+  std::uintmax_t bytes = std::uintmax_t{4} << 30;
+  std::size_t rows = std::size_t{1} << 27;
+};
+
+inline InputError too_many_rows(const Location& where, std::size_t max_rows) {
+  return {where, "more rows than the limit of " + std::to_string(max_rows)};
+}
 
 /// The columns with these lower-case names, in this order, from a CSV or .npy file as described in
 /// docs/files.md. There is at least one row. Those of `optional` follow, if a header names them.
 /// Throws InputError.
 Rows read_columns(const std::filesystem::path& path, const std::vector<std::string>& names,
-                  std::uintmax_t max_bytes = kMaxColumnFileBytes,
-                  const std::vector<std::string>& optional = {});
+                  const FileLimits& limits = {}, const std::vector<std::string>& optional = {});
 
 }  // namespace carom::io

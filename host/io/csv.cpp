@@ -104,19 +104,31 @@ void refill(std::vector<Block>& blocks, std::string_view& text) {
   }
 }
 
+/// Holds the rest of a file to its limits, before any memory is taken.
+std::size_t count_rows(Lines lines, const std::string& source, std::size_t max_rows) {
+  std::size_t count = 0;
+  while (const std::optional<Line> line = lines.next()) {
+    check_length(*line, source);
+    if (!line->comment() && ++count > max_rows)
+      throw too_many_rows({source, line->number}, max_rows);
+  }
+  return count;
+}
+
 }  // namespace
 
 Rows parse_csv(std::string_view text, const std::string& source,
-               const std::vector<std::string>& wanted, const std::vector<std::string>& optional) {
+               const std::vector<std::string>& wanted, const std::vector<std::string>& optional,
+               std::size_t max_rows) {
   Lines lines(text);
   const CsvLayout layout = read_layout(lines, source, wanted, optional);
   std::vector<std::string> names = wanted;
   names.insert(names.end(), layout.extras.begin(), layout.extras.end());
 
   Rows rows{.width = names.size(), .source = source, .extras = layout.extras};
-  const std::size_t line_count = std::ranges::count(text, '\n') + 1;
-  rows.values.reserve(line_count * rows.width);
-  rows.lines.reserve(line_count);
+  const std::size_t count = count_rows(lines, source, max_rows);
+  rows.values.reserve(count * rows.width);
+  rows.lines.reserve(count);
 
   const BlockReader reader{layout, names, source};
   DecimalMark mark;

@@ -14,6 +14,9 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr std::array kSeparators{';', '\t', ',', kBlanks};
+constexpr std::size_t kMaxLineBytes = 1 << 20;
+/// Titles, comments and headers above the first row.
+constexpr std::size_t kMaxTopLines = 10'000;
 
 Cells filled_cells(std::string_view line, char separator) {
   Cells cells = cells_of(line, separator);
@@ -97,7 +100,14 @@ struct Top {
 
 Top read_top(Lines& lines, const std::string& source, const Names& names, const Names& optional) {
   Top top;
+  std::size_t passed = 0;
   for (Lines ahead = lines; const std::optional<Line> line = ahead.next(); lines = ahead) {
+    check_length(*line, source);
+    if (passed++ > kMaxTopLines) {
+      if (!top.header && !top.other_text.empty()) break;  // More likely, rows under a wrong header.
+      throw InputError({source, line->number}, "more lines above the first row than the limit of " +
+                                                   std::to_string(kMaxTopLines));
+    }
     if (const auto comment = line->comment()) {
       top.comments.push_back({*comment, line->number});
     } else if (auto header = as_header(line->text, names, optional, {source, line->number})) {
@@ -117,6 +127,12 @@ Top read_top(Lines& lines, const std::string& source, const Names& names, const 
 }
 
 }  // namespace
+
+void check_length(const Line& line, const std::string& source) {
+  if (line.text.size() <= kMaxLineBytes) return;
+  throw InputError({source, line.number}, "this line is longer than the limit of " +
+                                              std::to_string(kMaxLineBytes) + " bytes");
+}
 
 CsvLayout read_layout(Lines& lines, const std::string& source, const Names& names,
                       const Names& optional) {

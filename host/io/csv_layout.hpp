@@ -16,6 +16,9 @@ struct CsvLayout {
   std::vector<std::string> extras;   ///< and then of these optional ones.
 };
 
+/// Throws InputError for a line beyond the limit, as its cells would take many times its size.
+void check_length(const Line& line, const std::string& source);
+
 /// Learns the layout from the top of a file, and moves `lines` past its titles and header.
 CsvLayout read_layout(Lines& lines, const std::string& source,
                       const std::vector<std::string>& names,

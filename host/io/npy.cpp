@@ -21,6 +21,8 @@ static_assert(std::endian::native == std::endian::little, "numbers are copied as
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::size_t kLengthOffset = kMagic.size() + 2;
 constexpr std::size_t kDataAlignment = 64;
+/// All that the first version can hold. A plain array takes 118.
+constexpr std::size_t kMaxHeaderBytes = 65'535;
 
 struct ElementType {
   std::string_view dtype;
@@ -56,6 +58,10 @@ Sections split_sections(std::string_view bytes, const Location& where) {
   const std::string_view stored_length = take(major_version == 1 ? 2 : 4);
   std::uint32_t length = 0;
   std::memcpy(&length, stored_length.data(), stored_length.size());
+  if (length > kMaxHeaderBytes) {
+    throw InputError(
+        where, fmt::format("has a .npy header beyond the limit of {} bytes", kMaxHeaderBytes));
+  }
   const std::string_view dictionary = take(length);
   return {dictionary, bytes};
 }
@@ -122,7 +128,7 @@ StoredArray parse_stored_array(std::string_view bytes, const std::string& source
 }
 
 Rows parse_npy(std::string_view bytes, const std::string& source,
-               const std::vector<std::string>& names) {
+               const std::vector<std::string>& names, std::size_t max_rows) {
   const Location where{source};
   const auto [dictionary, data] = split_sections(bytes, where);
   const ElementType& type = read_element_type(value_of("'descr'", dictionary, where), where);
@@ -135,6 +141,7 @@ Rows parse_npy(std::string_view bytes, const std::string& source,
     throw InputError(where, fmt::format("is cut short: it holds {} of {} rows", stored, count));
   if (data.size() > count * width * type.size)
     throw InputError(where, "has more data after its array; save one array in each file");
+  if (count > max_rows) throw too_many_rows(where, max_rows);
 
   Rows rows{.width = width, .source = source};
   rows.values.reserve(count * width);

@@ -22,6 +22,6 @@ StoredArray parse_stored_array(std::string_view bytes, const std::string& source
 
 /// Reads an array with one column for each name. `source` names the file in messages.
 Rows parse_npy(std::string_view bytes, const std::string& source,
-               const std::vector<std::string>& names);
+               const std::vector<std::string>& names, std::size_t max_rows);
 
 }  // namespace carom::io

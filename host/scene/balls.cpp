@@ -112,8 +112,8 @@ void read_file(const Value& table, const Context& context, const Recipe& common,
   if (lacks("mass") && lacks("density")) optional.emplace_back("mass");
   if (lacks("colour")) optional.emplace_back("colour");
 
-  const io::Rows rows =
-      io::read_columns(context.folder / table.at("file").text(), names, kMaxFileBytes, optional);
+  const io::Rows rows = io::read_columns(context.folder / table.at("file").text(), names,
+                                         {kMaxFileBytes, spheres::kMostBalls}, optional);
   names.insert(names.end(), rows.extras.begin(), rows.extras.end());
   const auto depth = std::ranges::count(names, "z");
   if (depth != std::ranges::count(names, "vz"))

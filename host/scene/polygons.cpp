@@ -24,7 +24,7 @@ Vertices listed_vertices(const Value& list, const Parameters& parameters) {
 Vertices vertices_in_file(const Value& file, const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / file.text();
   try {
-    const io::Rows rows = io::read_columns(path, {"x", "y"}, kMaxFileBytes);
+    const io::Rows rows = io::read_columns(path, {"x", "y"}, {kMaxFileBytes, kMaxPieces});
     Vertices vertices(rows.size());
     for (std::size_t row = 0; row < rows.size(); ++row) {
       vertices[row] = {checked_magnitude(rows.values[2 * row], "x", rows.where(row)),

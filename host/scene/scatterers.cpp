@@ -19,7 +19,7 @@ void read_scatterers(const Value& table, const Context& context, const Obstacle&
   if (radius == nullptr) columns.emplace_back("radius");
 
   try {
-    const io::Rows rows = io::read_columns(path, columns, kMaxFileBytes);
+    const io::Rows rows = io::read_columns(path, columns, {kMaxFileBytes, kMaxPieces});
     for (std::size_t row = 0; row < rows.size(); ++row) {
       Obstacle& obstacle = obstacles.emplace_back(model);
       obstacle.where = rows.where(row);
