@@ -39,7 +39,7 @@ constexpr double kFlatness = 1e-9;
 
 struct Group {
   int code;
-  std::string value;
+  std::string_view value;
   std::size_t line;
 };
 using Groups = std::span<const Group>;
@@ -111,31 +111,47 @@ class Shapes final : public DL_CreationAdapter {
   double mirror_ = 1, height_ = 0;
 };
 
-std::vector<Group> groups_of_entities(std::string_view text, const std::string& source) {
-  std::istringstream lines{std::string(text)};
-  const auto next_line = [&lines] {
-    std::string line;
-    std::getline(lines, line);
-    return std::string(trim(std::string_view(line).substr(0, line.find('\r'))));
+template <class Visit>
+void for_each_group_of_entities(std::string_view text, const std::string& source, Visit visit) {
+  const auto next_line = [&text] {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return trim(line.substr(0, line.find('\r')));
   };
-  std::vector<Group> groups;
   bool follows_section = false;
   bool is_in_entities = false;
-  for (std::size_t line = 1; lines.peek() != EOF; line += 2) {
-    const std::string word = next_line();
+  for (std::size_t line = 1; !text.empty(); line += 2) {
+    const std::string_view word = next_line();
     const std::optional<double> code = parse_finite(word);
     if (!code || *code != std::floor(*code) || std::abs(*code) > 2000)
       throw InputError({source, line},
                        fmt::format("expected a DXF group code, but found '{}'", excerpt(word)));
     Group group{static_cast<int>(*code), next_line(), line + 1};
     if (group.code == kComment) continue;
-    if (is_in_entities && group.code == kType && group.value == "ENDSEC") return groups;
-    if (is_in_entities) groups.push_back(group);
+    if (is_in_entities && group.code == kType && group.value == "ENDSEC") return;
+    if (is_in_entities) visit(group);
     is_in_entities =
         is_in_entities || (follows_section && group.code == kName && group.value == "ENTITIES");
     follows_section = group.code == kType && group.value == "SECTION";
   }
   throw InputError({source}, is_in_entities ? "is cut short" : "has no section of ENTITIES");
+}
+
+/// They are counted before they are stored.
+std::vector<Group> groups_of_entities(std::string_view text, const std::string& source,
+                                      std::size_t max_entities) {
+  std::size_t entities = 0;
+  std::size_t vertices = 0;
+  for_each_group_of_entities(text, source, [&](const Group& group) {
+    if ((group.code == kType && ++entities > max_entities) ||
+        (group.code == kX && ++vertices > max_entities)) {
+      throw InputError({source, group.line},
+                       fmt::format("more entities or vertices than the limit of {}", max_entities));
+    }
+  });
+  std::vector<Group> groups;
+  for_each_group_of_entities(text, source, [&](const Group& group) { groups.push_back(group); });
+  return groups;
 }
 
 const Group* find(Groups groups, int code) {
@@ -146,6 +162,7 @@ const Group* find(Groups groups, int code) {
 bool is_geometry(int code) { return (code >= kX && code < 100) || (code >= 210 && code <= 230); }
 
 decltype(DxfEntity::shape) shape_of(Groups entity, const std::string& source) {
+  const auto vertices = std::ranges::count(entity, kX, &Group::code);
   std::stringstream checked;
   for (const auto& [code, value, line] : entity) {
     if (code == kOwnData) break;
@@ -155,7 +172,7 @@ decltype(DxfEntity::shape) shape_of(Groups entity, const std::string& source) {
     const std::optional<double> number = parse_cell(value, ';');
     if (!number)
       throw InputError({source, line}, fmt::format("'{}' is not a finite number", excerpt(value)));
-    if (code == kVertices && number != std::ranges::count(entity, kX, &Group::code))
+    if (code == kVertices && number != vertices)
       throw InputError({source, line},
                        fmt::format("this polyline does not have {} vertices", *number));
     checked << fmt::format("{}\n{}\n", code, *number);
@@ -168,10 +185,14 @@ decltype(DxfEntity::shape) shape_of(Groups entity, const std::string& source) {
 
 }  // namespace
 
-std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& source) {
+std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& source,
+                                 std::size_t max_entities) {
   if (bytes.starts_with("AutoCAD Binary DXF") || bytes.starts_with("AC10"))
     throw InputError({source}, "is binary; save it as an ASCII DXF");
-  const std::vector<Group> groups = groups_of_entities(as_text(bytes, source), source);
+  const std::vector<Group> groups =
+      groups_of_entities(as_text(bytes, source), source, max_entities);
+  if (!groups.empty() && groups.front().code != kType)
+    throw InputError({source, groups.front().line}, "expected the type of an entity, with code 0");
   std::vector<DxfEntity> entities;
   for (auto first = groups.begin(); first != groups.end();) {
     const bool has_vertices = first->value == "POLYLINE";
@@ -184,7 +205,8 @@ std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& sour
       continue;
     const Group* layer = find(entity, kLayer);
     DxfEntity& added = entities.emplace_back(
-        DxfEntity{entity[0].value, layer != nullptr ? layer->value : "0", entity[0].line});
+        DxfEntity{std::string(entity[0].value), std::string(layer != nullptr ? layer->value : "0"),
+                  entity[0].line});
     if (std::ranges::count(kKnownTypes, added.type) != 0) added.shape = shape_of(entity, source);
   }
   return entities;

@@ -42,7 +42,9 @@ struct DxfEntity {
   std::variant<std::monostate, DxfArc, DxfEllipse, DxfPolyline> shape;
 };
 
-/// All that a text DXF file has in its model space. Throws InputError.
-std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& source);
+/// All that a text DXF file has in its model space. Throws InputError, also if it has more than
+/// `max_entities` entities, or vertices.
+std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& source,
+                                 std::size_t max_entities);
 
 }  // namespace carom::io

@@ -173,7 +173,8 @@ void refuse_unknown(const std::vector<io::DxfEntity>& entities, const std::strin
 
 void add_drawing(const Value& table, const std::filesystem::path& folder, Value::List& obstacles) {
   const std::string source = (folder / table.at("file").text()).string();
-  std::vector<io::DxfEntity> entities = io::parse_dxf(io::read_file(source, kMaxFileBytes), source);
+  std::vector<io::DxfEntity> entities =
+      io::parse_dxf(io::read_file(source, kMaxFileBytes), source, kMaxPieces);
   leave_out_ignored(table, entities);
   refuse_unknown(entities, source);
   if (entities.empty()) throw InputError({source}, "has no walls");

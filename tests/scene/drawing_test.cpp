@@ -104,6 +104,8 @@ TEST(Dxf, RefusesDamagedFiles) {
   EXPECT_INPUT_ERROR(drawn(whole.substr(0, whole.rfind("0\nENDSEC"))), "cut short");
   EXPECT_INPUT_ERROR(drawn(dxf_of(entity("CIRCLE", "10 0 20 O.5 40 1"))), "table.dxf:28: 'O.5'");
   EXPECT_INPUT_ERROR(drawn(dxf_of(entity("LWPOLYLINE", "90 1e9 70 1 10 0 20 0"))), "vertices");
+  EXPECT_INPUT_ERROR(drawn(dxf_of("1\nPOLYLINE\n" + entity("VERTEX", "10 1 20 0"))),
+                     "table.dxf:22: expected the type of an entity");
   EXPECT_INPUT_ERROR(drawn("AutoCAD Binary DXF\r\n"), "ASCII");
   EXPECT_INPUT_ERROR(drawn("x,y\n"), "group code");
 }
