@@ -6,8 +6,17 @@ namespace carom::scene {
 
 /// For a scene file, and for each file of vertices or scatterers.
 inline constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
+/// Enough for the most pieces, each in a table of its own.
+inline constexpr std::size_t kMaxValues = 10'000'000;
+/// Each element of a list has a copy of its key.
+inline constexpr std::size_t kMaxKeyBytes = 256;
+/// Of a dotted key. It bounds the parser's stack.
+inline constexpr std::size_t kMaxKeyParts = 16;
+
 /// Each edge of a polygon is a piece.
 inline constexpr std::size_t kMaxPieces = 1'000'000;
+/// Each forecast of a ball tests them all.
+inline constexpr std::size_t kMaxPiecesAmongBalls = 4096;
 /// Of walls with one another, those of a lattice's images included.
 inline constexpr std::size_t kMaxCrossings = 500'000;
 /// Each is counted in a bin of its own.

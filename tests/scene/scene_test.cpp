@@ -50,6 +50,13 @@ TEST(Scene, AFolderDoesNotHideABuiltin) {
   current_path(before);
 }
 
+TEST(Scene, RefusesWhatTheTomlParserTakesForImpossible) {
+  for (const char* text :
+       {"[=]", "[[.]]", "[\n", "θ = 1", "a = 1é", "[é]", "a = \u2E80", "\uFEF0 = 1"})
+    EXPECT_INPUT_ERROR(Scene::parse(text), "scene:1: bad TOML");
+  EXPECT_INPUT_ERROR(run_table("precision = \"\"\"\\\n é\"\"\""), "unknown precision 'é'");
+}
+
 TEST(Scene, RefusesWhatItCannotRead) {
   EXPECT_INPUT_ERROR(Scene::load("stadum"), "did you mean 'stadium'?");
   EXPECT_INPUT_ERROR(Scene::load("no/such.toml"), "no/such.toml: cannot be read");
