@@ -29,19 +29,18 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& known) {
   if (known.empty()) return "";
-  const auto distance = [folded = lower_case(word)](const std::string& other) {
+  const auto distance = [folded = lower_case(excerpt(word))](const std::string& other) {
     return edit_distance(folded, lower_case(other));
   };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  const bool half_alike = 2 * distance(nearest) <= std::max(word.size(), nearest.size());
+  const bool half_alike = 2 * distance(nearest) <= std::max(excerpt(word).size(), nearest.size());
   return half_alike ? "; did you mean '" + nearest + "'?"
                     : "; the choices are " + comma_list(known);
 }
 
 std::string unknown(std::string_view kind, std::string_view word,
                     const std::vector<std::string>& known) {
-  return "unknown " + std::string(kind) + " '" + std::string(word) + "'" +
-         did_you_mean(word, known);
+  return "unknown " + std::string(kind) + " '" + excerpt(word) + "'" + did_you_mean(word, known);
 }
 
 }  // namespace carom::io

@@ -57,7 +57,7 @@ struct Argument {
 
   [[noreturn]] void refuse(const std::string& expected) const {
     throw InputError(
-        where, std::string(name) + " must be " + expected + ", not '" + std::string(text) + "'");
+        where, std::string(name) + " must be " + expected + ", not '" + io::excerpt(text) + "'");
   }
 };
 
@@ -169,8 +169,9 @@ std::vector<double> evenly_spaced(long double from, long double to, std::size_t 
   const long double rounding = 0x1p-52L * std::max(std::abs(from), std::abs(to));
   for (std::size_t i = 1; i + 1 < count; ++i) {
     const long double value = std::lerp(from, to, static_cast<long double>(i) / (count - 1));
-    const double decimal =
-        std::abs(value) < rounding ? 0 : std::stod(fmt::format("{:.14g}", value));
+    const double decimal = std::abs(value) < rounding
+                               ? 0
+                               : io::parse_finite(fmt::format("{:.14g}", value)).value_or(0);
     values.push_back(std::abs(decimal - value) < rounding ? decimal : static_cast<double>(value));
   }
   if (count > 1) values.push_back(static_cast<double>(to));
