@@ -180,6 +180,10 @@ void lay_out_flow(Job& job) {
   job.given = choose_starts(job);
 
   within_limits(job, [&] {
+    // Before the survey, whose time grows with them.
+    if (std::cmp_greater(std::ranges::count_if(job.scene.obstacles, &scene::Obstacle::is_implicit),
+                         kMostWalls))
+      throw formula::TooLarge();
     const flow::Survey survey(job.scene, geometry, job.given.numbers,
                               job.model.structure.starts == StartKind::kPoint,
                               job.options.time.value_or(HUGE_VAL));

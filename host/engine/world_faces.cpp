@@ -15,9 +15,6 @@ using table::with_values;
 using Place = Vec2<double>;
 using Face = spheres::Face<Varied>;
 
-/// Each forecast tests them all.
-constexpr std::size_t kMostFaces = 4096;
-
 /// A face of the table, in the scene's units. `periods` take its obstacle to it.
 struct Wall {
   table::Curve curve;
@@ -177,9 +174,7 @@ WorldFaces faces_of_world(const Job& job, scene::Slopes& slopes) {
                         world.boundary == spheres::Boundary::kWalls && !job.scene.doors.empty()};
   const std::vector<Wall> walls = walls_of(job, result.has_the_box);
   if (walls.empty()) return result;
-  if (walls.size() > kMostFaces)
-    throw InputError({job.scene.name},
-                     fmt::format("among balls, the limit is {} pieces of wall", kMostFaces));
+  scene::check_pieces_among_balls(walls.size(), {job.scene.name});
   if (slopes.count() != 0 && !job.scene.openings.empty()) {
     throw InputError(job.scene.openings.front().where,
                      "--gradient cannot follow the ends of this door; draw it as an obstacle");

@@ -108,6 +108,10 @@ struct Obstacle {
   const Value* table = nullptr;  ///< That it was read from.
 
   bool is_implicit() const { return std::holds_alternative<Implicit>(shape); }
+  std::size_t pieces() const {
+    const auto* polygon = std::get_if<Polygon>(&shape);
+    return polygon != nullptr ? polygon->vertices.size() : 1;
+  }
 };
 
 /// A door on a stretch of the table's arc length.

@@ -147,11 +147,6 @@ std::vector<io::Choice<ShapeType>> shape_types() {
   return types;
 }
 
-std::size_t piece_count(const Shape& shape) {
-  const auto* polygon = std::get_if<Polygon>(&shape);
-  return polygon != nullptr ? polygon->vertices.size() : 1;
-}
-
 void read_obstacle(const Value& table, const Context& context, Description& scene) {
   static const auto types = shape_types();
   const Value& type = table.at("type");
@@ -185,7 +180,7 @@ void read_obstacles(const Value& root, const Context& context, Description& scen
     for (const Value& table : tables->list("written [[obstacle]], in double brackets")) {
       const std::size_t before = scene.obstacles.size();
       read_obstacle(table, context, scene);
-      pieces += (scene.obstacles.size() - before) * piece_count(scene.obstacles.back().shape);
+      pieces += (scene.obstacles.size() - before) * scene.obstacles.back().pieces();
       if (pieces > kMaxPieces) {
         throw InputError(table.where, "more pieces than the limit of " +
                                           std::to_string(kMaxPieces) +

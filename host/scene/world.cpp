@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/io/choice.hpp"
+#include "host/scene/limits.hpp"
 #include "host/scene/surfaces.hpp"
 
 namespace carom::scene {
@@ -55,7 +56,10 @@ void read_rules(const Value& table, const Parameters& parameters, World& world) 
 }
 
 void check_obstacles(const Description& scene, const Parameters& parameters, const World& world) {
+  std::size_t pieces = 0;
   for (const Obstacle& obstacle : scene.obstacles) {
+    pieces += obstacle.pieces();
+    check_pieces_among_balls(pieces, obstacle.where);
     const auto refuse = [&](const char* cause) { throw InputError(obstacle.where, cause); };
     if (world.dimensions == 3) refuse("a world in three dimensions takes no obstacles");
     const bool is_plain = std::visit(
@@ -86,6 +90,12 @@ void add_box(Description& scene, const World& world) {
 }
 
 }  // namespace
+
+void check_pieces_among_balls(std::size_t pieces, const Location& where) {
+  if (pieces > kMaxPiecesAmongBalls)
+    throw InputError(
+        where, fmt::format("among balls, the limit is {} pieces of wall", kMaxPiecesAmongBalls));
+}
 
 void World::set_dimensions(int count, const Location& shown_at) {
   if (dimensions != 0 && dimensions != count) {

@@ -49,4 +49,7 @@ void read_world(const Value& root, const Context& context, Description& scene);
 /// Adds the balls of one [[ball]] table.
 void read_balls(const Value& table, const Context& context, World& world);
 
+/// Throws InputError if they are too many. They count as written, and again once they are cut.
+void check_pieces_among_balls(std::size_t pieces, const Location& where);
+
 }  // namespace carom::scene
