@@ -61,8 +61,11 @@ void Gaps::refuse_open(std::size_t piece) const {
   const End* first = nullptr;
   const End* second = nullptr;
   Exact least = HUGE_VALL;
-  for (auto a = ends_.begin(); a != ends_.end(); ++a) {
-    for (auto b = a + 1; b != ends_.end(); ++b) {
+  // All pairs of a million loose pieces would take hours.
+  constexpr std::ptrdiff_t kMostEnds = 2000;
+  const auto last = ends_.begin() + std::min(std::ssize(ends_), kMostEnds);
+  for (auto a = ends_.begin(); a != last; ++a) {
+    for (auto b = a + 1; b != last; ++b) {
       if (distance(a->point, b->point) >= least) continue;
       least = distance(a->point, b->point);
       first = &*a;

@@ -144,6 +144,8 @@ Drawing draw(const scene::Description& scene, Exact skin) {
       refuse_count(scene.obstacles[obstacle].where);
   }
   join_ends(drawing);
+  if (drawing.pieces.empty())
+    throw InputError({scene.name}, "every wall is too short, beside the size of the table");
   return drawing;
 }
 

@@ -92,6 +92,12 @@ TEST(Geometry, RefusesWhatIsNoTable) {
   EXPECT_INPUT_ERROR(geometry_of(polygon({{0, 0}, {1, 1}, {2, 2}})), "scene");
 }
 
+TEST(Geometry, RefusesWallsThatAllJoinIntoPoints) {
+  const std::string specks = segment({0, 0}, {1, 0}) + segment({0, 1e16}, {1, 1e16});
+  for (const char* table : {"", "[table]\ninside = [0, 1]\nloose = true\n"})
+    EXPECT_INPUT_ERROR(geometry_of(table + specks), "every wall is too short");
+}
+
 TEST(Geometry, RefusesDetailThatFloatsCannotHold) {
   const std::string speck = unit_square() + circle({0.5, 0.5}, 1e-6);
   EXPECT_INPUT_ERROR(geometry_of(speck, billiard::kSkin<float>),
