@@ -4,6 +4,7 @@ project(carom VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Ensembles of billiards, o
 option(CAROM_CUDA "Build the GPU back end, if there is a CUDA toolkit" ON)
 option(CAROM_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(CAROM_UNITY "Compile many files as one: faster from scratch, slower after an edit" ON)
+option(CAROM_SANITIZE "Build the portable target with sanitizers, and the fuzzers" OFF)
 option(CAROM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 include(GNUInstallDirs)
+include(cmake/Sanitize.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Libraries.cmake)
@@ -44,8 +46,12 @@ target_compile_options(carom_settings INTERFACE
 
 # Programs need only libc and libm, so that they can be copied to a cluster or a bare GPU machine.
 add_library(carom_standalone INTERFACE)
-target_link_libraries(carom_standalone INTERFACE -static-libstdc++ -static-libgcc -l:libgomp.a
-  "${CAROM_STATIC_LIBRARIES}")
+if(CAROM_SANITIZE)
+  target_link_libraries(carom_standalone INTERFACE OpenMP::OpenMP_CXX ${CAROM_SHARED_LIBRARIES})
+else()
+  target_link_libraries(carom_standalone INTERFACE -static-libstdc++ -static-libgcc -l:libgomp.a
+    "${CAROM_STATIC_LIBRARIES}")
+endif()
 
 # Most of a small file's time goes into its headers, for the compiler and for clang-tidy alike.
 function(carom_unite target)
@@ -58,6 +64,12 @@ foreach(part IN LISTS CAROM_PARTS)
   add_subdirectory(host/${part})
   carom_unite(carom_${part})
 endforeach()
+if(CAROM_SANITIZE)
+  # These would take longer to optimise than they run in the tests.
+  foreach(part analysis report plot cli)
+    target_compile_options(carom_${part} PRIVATE -O0)
+  endforeach()
+endif()
 add_subdirectory(bench)
 if(CAROM_PYTHON)
   add_subdirectory(host/python)
@@ -70,4 +82,5 @@ if(CAROM_TESTS)
   enable_testing()
   add_subdirectory(examples/half_disk)
   add_subdirectory(tests)
+  add_subdirectory(fuzz)
 endif()

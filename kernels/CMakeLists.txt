@@ -7,7 +7,7 @@ target_link_libraries(carom_kernels PUBLIC carom_settings)
 # Programs choose between the static and the shared OpenMP runtime when they link.
 target_compile_options(carom_kernels PUBLIC $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CAROM_SANITIZE)
   target_sources(carom_kernels PRIVATE
     cpu/avx2.cpp cpu/avx2_flow.cpp cpu/avx2_tree.cpp cpu/avx2_world.cpp
     cpu/avx512.cpp cpu/avx512_flow.cpp cpu/avx512_tree.cpp)

@@ -9,7 +9,7 @@ add_executable(carom_tests ${sources})
 target_link_libraries(carom_tests PRIVATE
   carom::carom GTest::gmock_main nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # The tests spend their time in the library, and compile twice as fast like this.
-target_compile_options(carom_tests PRIVATE -O1)
+target_compile_options(carom_tests PRIVATE $<IF:$<BOOL:${CAROM_SANITIZE}>,-O0,-O1>)
 target_compile_definitions(carom_tests PRIVATE CAROM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 carom_unite(carom_tests)
 add_dependencies(carom_tests carom half_disk)

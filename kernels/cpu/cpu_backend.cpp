@@ -127,7 +127,7 @@ class ThreadQueue final : public Queue {
 
 template <class System>
 void work([[maybe_unused]] Isa isa, const System& system, Worker& worker) {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(CAROM_PORTABLE_ONLY)
   if constexpr (!std::is_same_v<System, HostWorld>) {
     if (isa == Isa::kAvx512) return work_avx512(system, worker);
   }
@@ -162,7 +162,7 @@ u64 default_chunk(const Model& model, u64 members, unsigned threads) {
 
 std::vector<Isa> available_isas() {
   std::vector<Isa> isas{Isa::kPortable};
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(CAROM_PORTABLE_ONLY)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
       !__builtin_cpu_supports("bmi2")) {
     return isas;

@@ -1,0 +1,36 @@
+# Each NAME.cpp here is a target fuzz_NAME. Without CAROM_SANITIZE it is only there for clang-tidy.
+
+set(needs_csv carom_io)
+set(needs_dxf carom_io)
+set(needs_npy carom_io)
+set(needs_formula carom_formula)
+set(needs_scene carom_engine)
+
+if(CAROM_SANITIZE)
+  # The code whose branches guide the fuzzers.
+  foreach(part io formula scene table flow)
+    target_compile_options(carom_${part} PRIVATE -fsanitize=fuzzer-no-link -gline-tables-only)
+  endforeach()
+  foreach(part io formula)
+    target_compile_options(carom_${part} PRIVATE -fsanitize=null,alignment,pointer-overflow)
+  endforeach()
+  # Geometry compares no magic words, and tracing its comparisons would slow the tests.
+  foreach(part table flow)
+    target_compile_options(carom_${part} PRIVATE -fno-sanitize-coverage=trace-cmp)
+  endforeach()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(CAROM_SANITIZE)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL "${source}")
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  endif()
+  if(NOT DEFINED needs_${name})
+    set(needs_${name} carom_cli)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ${needs_${name}} carom_standalone)
+endforeach()
