@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(carom VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Ensembles of billiards, on GPUs and CPUs")
 
 option(CAROM_CUDA "Build the GPU back end, if there is a CUDA toolkit" ON)
@@ -8,10 +8,15 @@ option(CAROM_UNITY "Compile many files as one: faster from scratch, slower after
 option(CAROM_SANITIZE "Build the portable target with sanitizers, and the fuzzers" OFF)
 option(CAROM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "carom needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -1,6 +1,7 @@
 # The textbook kernel, with the flags that a researcher would give it. `carom bench` runs these.
 add_executable(textbook_cpu baselines/textbook_cpu.cpp)
-target_compile_options(textbook_cpu PRIVATE -O3 -march=native)
+target_compile_options(textbook_cpu PRIVATE -O3 -march=native
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)  # It misreads the copy of a vector.
 target_link_libraries(textbook_cpu PRIVATE carom_standalone)
 
 if(CAROM_HAS_CUDA)

@@ -10,14 +10,12 @@ endif()
 
 if(CAROM_HAS_CUDA)
   set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
-  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_STANDARD 20)  # The newest that nvcc and NVRTC have.
   # Only the reductions are compiled ahead of time. Their PTX serves every GPU from Turing on.
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "For the code that nvcc compiles")
   enable_language(CUDA)
-  if(CMAKE_VERSION VERSION_LESS 3.25.2)  # These do not know that nvcc has C++20.
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  endif()
+  # nvcc may need an older GCC, whose C++ library must not take the place of the newer one.
+  list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX /gcc/)
   message(STATUS "carom: building for CPU and GPU, with CUDA ${CUDAToolkit_VERSION}")
 else()
   message(STATUS "carom: building for the CPU only, without a CUDA toolkit (12.0 or later)")

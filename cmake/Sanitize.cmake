@@ -17,6 +17,4 @@ add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
 # These test each use of a pointer, which doubles the time to compile. The address sanitizer sees most
 # of what they would, and fuzz/ turns them on again for the readers of files and formulas.
 add_compile_options(-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr,function)
-# GCC 12's own stable_sort calls a function that it has deprecated.
-add_compile_options(-Wno-deprecated-declarations)
-add_link_options(-fsanitize=address,undefined)
+add_link_options(-fsanitize=address,undefined -static-libstdc++)

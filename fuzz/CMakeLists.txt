@@ -1,5 +1,6 @@
 # Each NAME.cpp here is a target fuzz_NAME. Without CAROM_SANITIZE it is only there for clang-tidy.
 
+set(needs_checkpoint carom_analysis)
 set(needs_csv carom_io)
 set(needs_dxf carom_io)
 set(needs_npy carom_io)
@@ -14,6 +15,8 @@ if(CAROM_SANITIZE)
   foreach(part io formula)
     target_compile_options(carom_${part} PRIVATE -fsanitize=null,alignment,pointer-overflow)
   endforeach()
+  set_property(SOURCE ../host/engine/checkpoint.cpp ../host/engine/agenda.cpp
+    TARGET_DIRECTORY carom_engine APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
   # Geometry compares no magic words, and tracing its comparisons would slow the tests.
   foreach(part table flow)
     target_compile_options(carom_${part} PRIVATE -fno-sanitize-coverage=trace-cmp)
@@ -28,9 +31,6 @@ foreach(source IN LISTS sources)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
     add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL "${source}")
-  endif()
-  if(NOT DEFINED needs_${name})
-    set(needs_${name} carom_cli)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE ${needs_${name}} carom_standalone)
 endforeach()

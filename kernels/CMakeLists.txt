@@ -19,10 +19,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CAROM_SANITIZE)
     list(APPEND avx2 --param=sra-max-scalarization-size-Ospeed=8192 -fschedule-insns -fsched-pressure)
   endif()
   set(avx512 ${avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 warns about its own AVX-512 intrinsics.
-    list(APPEND avx512 -Wno-uninitialized)
-  endif()
   set_source_files_properties(cpu/avx2.cpp cpu/avx2_flow.cpp cpu/avx2_tree.cpp
     PROPERTIES COMPILE_OPTIONS "${avx2}")
   set_source_files_properties(cpu/avx512.cpp cpu/avx512_flow.cpp cpu/avx512_tree.cpp

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(half_disk LANGUAGES CXX)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -8,7 +8,7 @@ target_link_libraries(carom_cli PUBLIC carom_plot carom_io
 # What users' programs link.
 add_library(carom_library INTERFACE)
 target_link_libraries(carom_library INTERFACE carom_cli carom_standalone)
-target_compile_features(carom_library INTERFACE cxx_std_20)
+target_compile_features(carom_library INTERFACE cxx_std_23)
 set_target_properties(carom_library PROPERTIES EXPORT_NAME carom)
 add_library(carom::carom ALIAS carom_library)
 

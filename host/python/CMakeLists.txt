@@ -6,6 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS arrays.cpp module.cpp pictures.cpp results.cpp)
 # The static cairo and OpenMP runtime cannot enter a shared library.
 target_link_libraries(_core PRIVATE carom_cli OpenMP::OpenMP_CXX ${CAROM_SHARED_LIBRARIES})
+# The system's C++ library may be older than the compiler.
+target_link_options(_core PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 # They come before the archives that use them.
 target_link_options(_core PRIVATE LINKER:--no-as-needed)
 

@@ -112,8 +112,11 @@ Value::List surface_of(const Value& table, const std::string& layer, const Locat
   if (const Value* layers = table.find("layers")) {
     for (const Value& entry : layers->entries()) {
       if (!is_same(entry.key, layer)) continue;
-      keys = entry.is<std::string>() ? Value::List{{"surface", entry.where, entry.text()}}
-                                     : entry.entries();
+      if (entry.is<std::string>()) {
+        keys.emplace().push_back({"surface", entry.where, entry.text()});
+      } else {
+        keys = entry.entries();
+      }
       const auto is_a_door = [](const Value& key) {
         return key.key == "surface" && key.text() == "door";
       };

@@ -85,7 +85,8 @@ TEST_F(Checkpoints, OfEveryReleasedFormatGoOnToTheirDigests) {
       bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
     folder().write("0.bin", bytes);
     const Scene scene = Scene::parse(stored.at("scene").get<std::string>());
-    EXPECT_EQ(run(scene, resuming(stored.at("options"))).digest, stored.at("digest"));
+    EXPECT_EQ(run(scene, resuming(stored.at("options"))).digest,
+              stored.at("digest").get<std::string>());
   }
 }
 
