@@ -23,9 +23,11 @@ struct Target {
   std::string name;
   Options options;
   std::string baseline;
+
+  std::string precision() const { return std::string(name_of(options.precision.value())); }
 };
 
-std::vector<Target> targets(const Options& given) {
+std::vector<Target> targets_in_one_precision(const Options& given) {
   const Devices found = devices();
   std::vector<Target> all;
   Options options = given;
@@ -44,8 +46,18 @@ std::vector<Target> targets(const Options& given) {
   return all;
 }
 
-/// The baseline's rate for each of its tables. It is a program of its own, built beside this one.
-std::map<std::string, double> baseline_rates(const std::string& program, Precision precision) {
+std::vector<Target> targets(Options given) {
+  if (given.precision) return targets_in_one_precision(given);
+  std::vector<Target> all;
+  for (const Precision precision : {Precision::kF64, Precision::kF32}) {
+    given.precision = precision;
+    all.append_range(targets_in_one_precision(given));
+  }
+  return all;
+}
+
+/// The baseline's rates, by precision and table. It is a program of its own, built beside this one.
+std::map<std::string, double> baseline_rates(const std::string& program) {
   const std::filesystem::path folder =
       std::filesystem::read_symlink("/proc/self/exe").parent_path();
   std::map<std::string, double> rates;
@@ -60,8 +72,8 @@ std::map<std::string, double> baseline_rates(const std::string& program, Precisi
   for (std::array<char, 512> line{};
        output && std::fgets(line.data(), line.size(), output.get()) != nullptr;) {
     const Json row = Json::parse(line.data());
-    if (row.at("precision") == name_of(precision))
-      rates[row.at("table")] = row.at("collisions_per_second");
+    rates[row.at("precision").get<std::string>() + row.at("table").get<std::string>()] =
+        row.at("collisions_per_second");
   }
   return rates;
 }
@@ -74,9 +86,8 @@ std::uint64_t work_in(const Result& result, Work work) {
 /// Work a second: the best of three runs, of a size that makes start-up small.
 double rate_of(const Workload& workload, Options options) {
   const double seconds = options.device == Device::kGpu ? 0.5 : 0.15;
-  for (const auto& [name, text] : workload.options) options.set(name, text, {"bench"});
-  options.members = workload.least_members;
-  const Scene scene = workload.text ? Scene::parse(workload.text()) : Scene::load(workload.scene);
+  options = workload.over(options);
+  const Scene scene = workload.load();
   std::chrono::steady_clock::time_point began;
   double best = 0;
   for (int timed = 0; timed < 3;) {
@@ -106,11 +117,13 @@ class RateTable {
            std::optional<double> baseline, Work work = Work::kCollisions) {
     constexpr std::array kRates{"collisions_per_second", "orbits_per_second", "steps_per_second"};
     rows_.push_back({{"back_end", target.name},
+                     {"precision", target.precision()},
                      {"workload", workload},
                      {kRates.at(static_cast<std::size_t>(work)), rate},
                      {"textbook", baseline ? Json(*baseline) : Json()}});
     if (as_json_) return;
-    out_ << fmt::format(kRow, target.name, workload, fmt::format("{:.2e}", rate),
+    out_ << fmt::format(kRow, target.name + " " + target.precision(), workload,
+                        fmt::format("{:.2e}", rate),
                         baseline ? fmt::format("{:.2e}", *baseline) : "",
                         baseline ? fmt::format("{:.1f}", rate / *baseline) : "")
          << std::flush;
@@ -121,7 +134,7 @@ class RateTable {
   }
 
  private:
-  static constexpr std::string_view kRow = "{:<10}{:<32}{:>12}{:>12}{:>8}\n";
+  static constexpr std::string_view kRow = "{:<14}{:<34}{:>12}{:>12}{:>8}\n";
   bool as_json_;
   std::ostream& out_;
   Json rows_ = Json::array();
@@ -131,26 +144,23 @@ class RateTable {
 
 void bench(const std::string& word, const Options& options, bool as_json, std::ostream& out) {
   std::vector<Workload> chosen = workloads();
-  std::erase_if(chosen, [&](const Workload& w) {
-    return w.name.find(word) == std::string::npos ||
-           (w.work == Work::kOrbits && options.precision == Precision::kF32);
-  });
+  std::erase_if(chosen,
+                [&](const Workload& w) { return !w.name.contains(word) || !w.allows(options); });
   if (chosen.empty()) throw InputError(fmt::format("no workload has '{}' in its name", word));
 
   RateTable sheet(as_json, out);
   std::map<std::string, std::map<std::string, double>> baselines;
   for (const Target& target : targets(options)) {
-    if (!baselines.contains(target.baseline)) {
-      baselines[target.baseline] =
-          baseline_rates(target.baseline, target.options.precision.value_or(Precision::kF64));
-    }
+    if (!baselines.contains(target.baseline))
+      baselines[target.baseline] = baseline_rates(target.baseline);
     const std::map<std::string, double>& textbook = baselines[target.baseline];
     double product = 1;
     double textbook_product = 1;
     int compared = 0;
     for (const Workload& workload : chosen) {
+      if (!workload.allows(target.options)) continue;
       const double rate = rate_of(workload, target.options);
-      const auto baseline = textbook.find(workload.name);
+      const auto baseline = textbook.find(target.precision() + workload.name);
       sheet.add(target, workload.name, rate,
                 baseline == textbook.end() ? std::nullopt : std::optional(baseline->second),
                 workload.work);

@@ -89,6 +89,10 @@ void add_worlds(std::vector<Workload>& all) {
   }
   add("box", Scene::load("box").text(), Work::kCollisions);
   add("hard-disks", Scene::load("hard-disks").text(), Work::kCollisions, {{"collisions", "2e4"}});
+  for (const std::string observer :
+       {"speeds", "density", "phase-space", "pair-correlation", "colours", "energy"})
+    add("hard-disks " + observer, Scene::load("hard-disks").text(), Work::kCollisions,
+        {{"observe", observer}});
   const std::string gas = Scene::load("hard-spheres").text();
   add("hard-spheres 108", gas, Work::kCollisions, {{"collisions", "2e4"}});
   add("hard-spheres 4000", replaced(gas, "n = 108", "n = 4000"), Work::kCollisions,
@@ -108,6 +112,7 @@ void add_trees(std::vector<Workload>& all) {
   add("tree", "", "period");
   add("tree lyapunov", "", "period,lyapunov");
   add("tree portraits", "", "phase-space");
+  add("tree section", "", "section");
   add("tree of 10 levels", "levels = 10", "period", "200");
   all.push_back(
       {.name = "tree 1000 points steps",
@@ -119,6 +124,12 @@ void add_trees(std::vector<Workload>& all) {
 
 }  // namespace
 
+Options Workload::over(Options given) const {
+  for (const auto& [option, value] : options) given.set(option, value, {"bench"});
+  given.members = least_members;
+  return given;
+}
+
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
   for (const BuiltinScene& scene : builtin_scenes()) {
@@ -129,12 +140,13 @@ std::vector<Workload> workloads() {
                    .scene = std::string(scene.name),
                    .work = is_flow ? Work::kOrbits : Work::kCollisions});
   }
-  all.push_back({"two-centres lyapunov orbits",
-                 "two-centres",
-                 {{"observe", "lyapunov"}},
-                 run,
-                 {},
-                 Work::kOrbits});
+  for (const std::string observer : {"lyapunov", "density", "phase-space", "energy"})
+    all.push_back({"two-centres " + observer + " orbits",
+                   "two-centres",
+                   {{"observe", observer}},
+                   run,
+                   {},
+                   Work::kOrbits});
   all.push_back({"sinai under gravity orbits",
                  "",
                  {{"time", "100"}},
@@ -161,6 +173,13 @@ std::vector<Workload> workloads() {
             [] {
               return "[[obstacle]]\ntype = 'circle'\ncenter = [0, 0]\nradius = 1\nsurface = "
                      "'diffuse'";
+            }},
+       {.name = "cardioid in a field", .text = [] { return in_field("cardioid"); }},
+       {.name = "astroid",
+        .text =
+            [] {
+              return "[[obstacle]]\ntype = 'parametric'\nx = 'cos(s)^3'\ny = 'sin(s)^3'\nrange = "
+                     "[0, '2*pi']";
             }},
        {.name = "1e5 disks", .text = [] { return disks_in_a_box(316); }}});
   add_worlds(all);

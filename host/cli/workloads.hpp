@@ -15,6 +15,13 @@ struct Workload {
   std::function<std::string()> text;  ///< Of the scene, if it is not built in.
   Work work = Work::kCollisions;
   std::uint64_t least_members = 256;
+
+  Scene load() const { return text ? Scene::parse(text()) : Scene::load(scene); }
+  Options over(Options given) const;
+  /// Forces take only doubles.
+  bool allows(const Options& given) const {
+    return work != Work::kOrbits || given.precision != Precision::kF32;
+  }
 };
 
 /// All that `carom bench` times.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <new>
+
 #include "kernels/cpu/pack.hpp"
 #include "kernels/cpu/sink.hpp"
 
@@ -73,7 +75,8 @@ class Crew {
       const char* const paused = claim_.paused + member * fields_ * sizeof(double);
       copy_lane(*reinterpret_cast<const Member*>(paused), 0, fresh_, i, fields_);
     }
-    if (claim_.paused == nullptr) fresh_ = system_.template start<Real>(index);
+    // In place, as a pack of members takes kilobytes.
+    if (claim_.paused == nullptr) new (&fresh_) Members(system_.template start<Real>(index));
     return true;
   }
 

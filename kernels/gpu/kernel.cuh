@@ -1,5 +1,6 @@
 #pragma once
 
+#include "carom/math/ladder.hpp"
 #include "kernels/gpu/launch.hpp"
 
 // The only code that runs on a GPU alone. NVRTC compiles it with a system, for one structure.
@@ -61,10 +62,9 @@ struct HotWords {
 };
 
 CAROM_FN u32 owner_of(const Launch& launch, u64 ticket) {
-  u32 owner = 0;
-  for (u32 left = launch.task_count; left > 1; left -= left / 2)
-    owner += launch.tasks[owner + left / 2].first_ticket <= ticket ? left / 2 : 0;
-  return owner;
+  return count_while(launch.task_count,
+                     [&](u32 i) CAROM_LAMBDA { return launch.tasks[i].first_ticket <= ticket; }) -
+         1;
 }
 
 /// Takes one slot through the launch's bursts. A member that ends is replaced at once, so that

@@ -2,9 +2,9 @@
 
 #include "carom/billiard/lockstep.hpp"
 #include "carom/billiard/member.hpp"
+#include "carom/billiard/observe/observers.hpp"
 #include "carom/billiard/starts.hpp"
 #include "carom/ensemble/system.hpp"
-#include "carom/observe/observers.hpp"
 
 namespace carom::billiard {
 

@@ -118,20 +118,19 @@ CAROM_FN void try_patch(const Table<Scalar>& table, int patch, const Path<Scalar
 }
 
 /// Solves for the first candidate of every lane at once. It is struck from their bits, and
-/// returned as a bit where it has no easy root.
-template <class Scalar, class Real>
+/// returned as a bit where that does not decide it.
+template <class Scalar, template <class> class Path, class Real>
 CAROM_FN Real try_patches_together(const Table<Scalar>& table, int first_patch, Real& candidates,
-                                   const Ray<Real>& ray, FreeHit<Real>& first) {
+                                   const Path<Real>& ray, FreeHit<Real>& first) {
   const auto [place, others] = lowest_bits(candidates);
   const IndexOf<Real> patch = row_at(place + Real(first_patch));
   const Polycurve<Real> curve =
       gather<Polycurve<Real>, Real>([&](int i) CAROM_LAMBDA -> const Polycurve<Scalar>& {
         return table.patch(lane(patch, i)).curve;
       });
-  const EasyRoot<Real> root = easy_root(side_of_ray(curve, ray));
-  PatchHit<Real> hit = judge(curve, root.u, ray);
-  hit.happens = hit.happens && root.is_found && candidates > Real(0);
-  const Real unsolved = zero_unless(!root.is_found && candidates > Real(0), candidates - others);
+  auto [hit, is_decided] = easy_hit(curve, ray);
+  hit.happens = hit.happens && is_decided && candidates > Real(0);
+  const Real unsolved = zero_unless(!is_decided && candidates > Real(0), candidates - others);
   candidates = others;
 
   const int first_face = table.template section_of<PatchHull<Scalar>>().first_face;
@@ -155,7 +154,7 @@ CAROM_FN void scan_patches(const Table<Scalar>& table, const Path<Real>& ray,
       candidates =
           candidates + candidates + zero_unless(hulls[i].may_be_hit(ray), CountOf<Real>(1));
     }
-    if constexpr (!Plain<Real> && !Path<Real>::kBends) {
+    if constexpr (!Plain<Real>) {
       Real unsolved(0);
       while (4 * count(candidates > Real(0)) > Lanes<Real>::kCount)
         unsolved = unsolved + try_patches_together(table, begin, candidates, ray, first);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "carom/billiard/layout.hpp"
+#include "carom/billiard/observe/context.hpp"
 #include "carom/ensemble/totals.hpp"
 #include "carom/math/series_program.hpp"
-#include "carom/observe/context.hpp"
 
 // What the host tells the integrator. Lengths and speeds are in powers of two that make both about
 // 1. Places named `..._at` are among the run's numbers.

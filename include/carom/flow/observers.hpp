@@ -1,8 +1,8 @@
 #pragma once
 
+#include "carom/billiard/observe/observers.hpp"
 #include "carom/flow/rebound.hpp"
 #include "carom/flow/stride.hpp"
-#include "carom/observe/observers.hpp"
 
 // What observers see of a flow. They fill the same bins as in a billiard, and end in the same way.
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "carom/ensemble/axis.hpp"
 #include "carom/ensemble/objective.hpp"
-#include "carom/observe/axis.hpp"
 
 // What the host tells a world. Its units are powers of two, so they round nothing, and its walls
 // lie within [-1, 1]. A stepped world's clock counts steps.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "carom/ensemble/axis.hpp"
 #include "carom/ensemble/objective.hpp"
-#include "carom/observe/axis.hpp"
 
 namespace carom::tree {
 

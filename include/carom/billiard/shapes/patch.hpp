@@ -127,22 +127,66 @@ struct EasyRoot {
   MaskOf<Real> is_found;
 };
 
+template <class Real>
+CAROM_FN Real on_patch(const Real& u) {
+  return clamp(u, Real(-1), Real(1));
+}
+
+/// Ends a search from g's jet at u, if one more step is enough.
+template <class Real>
+CAROM_FN EasyRoot<Real> last_step_from(const Real& u, const Jet<Real>& last,
+                                       const Real& short_step) {
+  const Real step = halley_step(last);
+  // Halley's step leaves a residue of bow²·step³/slope, beside the parabola's.
+  const auto is_short = abs(step) * max(last.slope, abs(last.bow)) < short_step * last.slope;
+  return {on_patch(u + step),
+          is_short && abs(last.value) < short_step * last.slope && abs(u + step) < Real(1)};
+}
+
 /// The terms of a patch fall fast, so steps on ever more of them find nearly all roots with no
 /// search.
 template <class Real>
 CAROM_FN EasyRoot<Real> easy_root(const Polynomial<Real, kPatchDegree>& g) {
-  const auto within = [](const Real& u) CAROM_LAMBDA { return clamp(u, Real(-1), Real(1)); };
-  Real u = within(step_to_rise(Jet<Real>{g.term[0], g.term[1], g.term[2]}));
-  u = within(u + halley_step(g.template jet_at<4>(u)));
+  Real u = on_patch(step_to_rise(Jet<Real>{g.term[0], g.term[1], g.term[2]}));
+  u = on_patch(u + halley_step(g.template jet_at<4>(u)));
   if constexpr (sizeof(ScalarOf<Real>) > sizeof(float))
-    u = within(u + halley_step(g.template jet_at<8>(u)));
-  const Jet<Real> last = g.jet_at(u);
-  const Real step = halley_step(last);
-  // Halley's step leaves a residue of bow²·step³/slope, beside the parabola's.
-  const Real short_step(kLastStep<ScalarOf<Real>>);
-  const auto is_short = abs(step) * max(last.slope, abs(last.bow)) < short_step * last.slope;
-  return {within(u + step),
-          is_short && abs(last.value) < short_step * last.slope && abs(u + step) < Real(1)};
+    u = on_patch(u + halley_step(g.template jet_at<8>(u)));
+  return last_step_from(u, g.jet_at(u), Real(kLastStep<ScalarOf<Real>>));
+}
+
+/// g for a circular path, from the jet of a patch.
+template <class Real>
+CAROM_FN Jet<Real> side_of_turn(const Jet<Vec2<Real>>& jet, const BentRay<Real>& ray) {
+  const Vec2<Real> offset = jet.value - ray.origin;
+  const Vec2<Real> gradient = fma(-ray.bend, offset, left_of(ray.direction));
+  const Real half_bend = Real(-0.5) * ray.bend;
+  return {fma(half_bend, dot(offset, offset), cross(ray.direction, offset)),
+          dot(gradient, jet.slope),
+          fma(half_bend, dot(jet.slope, jet.slope), dot(gradient, jet.bow))};
+}
+
+/// Where g turns at most once between these ends.
+template <class Real>
+CAROM_FN MaskOf<Real> cannot_rise_to_zero(const Jet<Real>& begin, const Jet<Real>& end) {
+  return max(begin.slope, end.slope) < Real(0) ||
+         (begin.slope > Real(0) && begin.value > skin<Real>(2)) ||
+         (end.slope > Real(0) && end.value < skin<Real>(-2));
+}
+
+/// Just inside the ends, which may be cusps.
+template <class Scalar>
+constexpr Scalar kNearTheEnd = 1 - Scalar(kLastStep<Scalar>);
+
+/// Whether the patch's own centre of curvature, which moves one way, lies above that of a turn.
+/// Only where that changes can two of its normals pass through the turn's centre, and g turn twice.
+template <class Real>
+CAROM_FN MaskOf<Real> curves_above(const Polycurve<Real>& curve, const Real& u,
+                                   const BentRay<Real>& ray) {
+  const Vec2<Real> up = left_of(curve.term[1]);
+  const Jet<Vec2<Real>> jet = curve.jet_at(u);
+  const Vec2<Real> spoke = fma(ray.bend, ray.origin - jet.value, left_of(ray.direction));
+  return Real(2) * cross(jet.slope, jet.bow) * dot(spoke, up) >
+         ray.bend * dot(jet.slope, jet.slope) * cross(jet.slope, up);
 }
 
 /// Decides whether the point that a search for a root ended on is a hit.
@@ -177,6 +221,41 @@ CAROM_FN PatchHit<Real> judge(const Polycurve<Real>& curve, const Real& u, const
   return {{touches && (sinking > Real(0) || overtaken), not_negative(time)}, wall, u, touches};
 }
 
+/// What a fixed number of steps tells of a patch, in all lanes at once.
+template <class Real>
+struct EasyHit {
+  PatchHit<Real> hit;
+  MaskOf<Real> is_decided;
+};
+
+template <class Real>
+CAROM_FN EasyHit<Real> easy_hit(const Polycurve<Real>& curve, const Ray<Real>& ray) {
+  const EasyRoot<Real> root = easy_root(side_of_ray(curve, ray));
+  return {judge(curve, root.u, ray), root.is_found};
+}
+
+template <class Real>
+CAROM_FN EasyHit<Real> easy_hit(const Polycurve<Real>& curve, const BentRay<Real>& ray) {
+  using Scalar = ScalarOf<Real>;
+  const auto g = [&](const Real& u) CAROM_LAMBDA { return side_of_turn(curve.jet_at(u), ray); };
+  const Real end(kNearTheEnd<Scalar>);
+  const auto turns_once = !(curves_above(curve, -end, ray) != curves_above(curve, end, ray));
+  const auto misses = cannot_rise_to_zero(g(Real(-1)), g(Real(1)));
+  if (all(misses)) return {{{MaskOf<Real>(false)}}, turns_once};
+
+  Real u = on_patch(
+      step_to_rise(side_of_turn<Real>({curve.term[0], curve.term[1], curve.term[2]}, ray)));
+  u = on_patch(u + halley_step(side_of_turn(curve.template jet_at<4>(u), ray)));
+  if constexpr (sizeof(Scalar) > sizeof(float))
+    u = on_patch(u + halley_step(side_of_turn(curve.template jet_at<8>(u), ray)));
+  const EasyRoot<Real> root =
+      last_step_from(u, g(u), Real(kLastStep<Scalar>) / max(abs(ray.bend), Real(1)));
+  PatchHit<Real> hit = judge(curve, root.u, ray);
+  const auto is_clear = root.is_found && (hit.happens || !hit.touches);
+  hit.happens = hit.happens && !misses;
+  return {hit, turns_once && (misses || is_clear)};
+}
+
 /// Searches for the hit where g turns at most once.
 template <template <class> class Path, class Scalar, class Side>
 CAROM_FN PatchHit<Scalar> search(const Polycurve<Scalar>& curve, const Path<Scalar>& ray, Side g,
@@ -197,20 +276,12 @@ CAROM_FN PatchHit<Scalar> search(const Polycurve<Scalar>& curve, const Path<Scal
   }
 }
 
-/// Two normals of a patch can pass through the centre of a turn. This parts them: it is where the
-/// patch's own centre of curvature, which moves one way, is level with that centre. 1 if nowhere.
+/// The place that parts two turning points of g, or 1.
 template <class Scalar>
 CAROM_FN Scalar between_turning_points(const Polycurve<Scalar>& curve, const BentRay<Scalar>& ray) {
-  const Vec2<Scalar> up = left_of(curve.term[1]);
-  const auto is_above = [&](Scalar u) CAROM_LAMBDA {
-    const Jet<Vec2<Scalar>> jet = curve.jet_at(u);
-    const Vec2<Scalar> spoke = fma(ray.bend, ray.origin - jet.value, left_of(ray.direction));
-    return 2 * cross(jet.slope, jet.bow) * dot(spoke, up) >
-           ray.bend * dot(jet.slope, jet.slope) * cross(jet.slope, up);
-  };
-  // Just inside the ends, which may be cusps.
-  Scalar low = -1 + Scalar(kLastStep<Scalar>);
-  Scalar high = -low;
+  const auto is_above = [&](Scalar u) CAROM_LAMBDA { return curves_above(curve, u, ray); };
+  Scalar high = kNearTheEnd<Scalar>;
+  Scalar low = -high;
   const bool begins_above = is_above(low);
   if (begins_above == is_above(high)) return 1;
   CAROM_ROLLED
@@ -236,14 +307,8 @@ CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ray
 template <class Scalar>
 CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const BentRay<Scalar>& ray,
                                        bool is_steep) {
-  const auto g = [&](Scalar u) CAROM_LAMBDA {
-    const Jet<Vec2<Scalar>> jet = curve.jet_at(u);
-    const Vec2<Scalar> offset = jet.value - ray.origin;
-    const Vec2<Scalar> gradient = fma(-ray.bend, offset, left_of(ray.direction));
-    return Jet<Scalar>{fma(-ray.bend / 2, dot(offset, offset), cross(ray.direction, offset)),
-                       dot(gradient, jet.slope),
-                       fma(-ray.bend / 2, dot(jet.slope, jet.slope), dot(gradient, jet.bow))};
-  };
+  if (const auto easy = detail::easy_hit(curve, ray); easy.is_decided) return easy.hit;
+  const auto g = [&](Scalar u) CAROM_LAMBDA { return detail::side_of_turn(curve.jet_at(u), ray); };
   PatchHit<Scalar> first{};
   const Scalar split = is_steep ? 1 : detail::between_turning_points(curve, ray);
   CAROM_ROLLED
@@ -252,10 +317,7 @@ CAROM_APART PatchHit<Scalar> hit_patch(const Polycurve<Scalar>& curve, const Ben
     const Scalar high = part == 0 ? split : 1;
     const Jet<Scalar> begin = g(low);
     const Jet<Scalar> end = g(high);
-    const bool cannot_rise_to_it = max(begin.slope, end.slope) < 0 ||
-                                   (begin.slope > 0 && begin.value > skin<Scalar>(2)) ||
-                                   (end.slope > 0 && end.value < skin<Scalar>(-2));
-    if (cannot_rise_to_it) continue;
+    if (detail::cannot_rise_to_zero(begin, end)) continue;
     const bool valley = begin.slope < end.slope;
     const PatchHit<Scalar> hit =
         detail::search(curve, ray, g, {low, high, valley}, (low + high) / 2);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "carom/billiard/flight.hpp"
+#include "carom/billiard/observe/context.hpp"
 #include "carom/math/elementary.hpp"
-#include "carom/observe/context.hpp"
 
 namespace carom::observe {
 

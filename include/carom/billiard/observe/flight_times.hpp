@@ -2,7 +2,7 @@
 
 #include "carom/billiard/flight.hpp"
 #include "carom/billiard/member.hpp"
-#include "carom/observe/axis.hpp"
+#include "carom/ensemble/axis.hpp"
 
 namespace carom::observe {
 

@@ -2,7 +2,7 @@
 
 #include "carom/billiard/boundary.hpp"
 #include "carom/billiard/flight.hpp"
-#include "carom/observe/gates.hpp"
+#include "carom/billiard/observe/gates.hpp"
 
 namespace carom::observe {
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "carom/observe/boundary_map.hpp"
-#include "carom/observe/chaos.hpp"
-#include "carom/observe/density.hpp"
-#include "carom/observe/escape.hpp"
-#include "carom/observe/flight_times.hpp"
-#include "carom/observe/loss.hpp"
-#include "carom/observe/lyapunov.hpp"
-#include "carom/observe/recurrence.hpp"
-#include "carom/observe/section.hpp"
-#include "carom/observe/transport.hpp"
+#include "carom/billiard/observe/boundary_map.hpp"
+#include "carom/billiard/observe/chaos.hpp"
+#include "carom/billiard/observe/density.hpp"
+#include "carom/billiard/observe/escape.hpp"
+#include "carom/billiard/observe/flight_times.hpp"
+#include "carom/billiard/observe/loss.hpp"
+#include "carom/billiard/observe/lyapunov.hpp"
+#include "carom/billiard/observe/recurrence.hpp"
+#include "carom/billiard/observe/section.hpp"
+#include "carom/billiard/observe/transport.hpp"
 
 // The observers of a run, at the start of a member, in each of its bursts, and at its end.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/observe/context.hpp"
+#include "carom/billiard/observe/context.hpp"
 
 namespace carom::observe {
 

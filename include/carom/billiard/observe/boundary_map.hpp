@@ -2,7 +2,7 @@
 
 #include "carom/billiard/boundary.hpp"
 #include "carom/billiard/flight.hpp"
-#include "carom/observe/axis.hpp"
+#include "carom/ensemble/axis.hpp"
 
 namespace carom::observe {
 

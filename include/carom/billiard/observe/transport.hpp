@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/billiard/flight.hpp"
-#include "carom/observe/context.hpp"
+#include "carom/billiard/observe/context.hpp"
 
 namespace carom::observe {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "carom/billiard/observe/context.hpp"
 #include "carom/math/elementary.hpp"
-#include "carom/observe/context.hpp"
 
 // When, where and in which direction members leave.
 

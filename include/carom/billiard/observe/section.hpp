@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/observe/gates.hpp"
+#include "carom/billiard/observe/gates.hpp"
 
 namespace carom::observe {
 

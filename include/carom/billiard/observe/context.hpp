@@ -2,9 +2,9 @@
 
 #include "carom/billiard/member.hpp"
 #include "carom/billiard/table.hpp"
+#include "carom/ensemble/axis.hpp"
 #include "carom/ensemble/objective.hpp"
 #include "carom/math/ladder.hpp"
-#include "carom/observe/axis.hpp"
 
 // What the host tells observers. Times are paths of the run's slowest member.
 

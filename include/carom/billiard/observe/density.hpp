@@ -2,8 +2,8 @@
 
 #include "carom/billiard/flight.hpp"
 
+#include "carom/billiard/observe/context.hpp"
 #include "carom/math/random.hpp"
-#include "carom/observe/context.hpp"
 
 namespace carom::observe {
 
