@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <memory>
 #include <optional>
 #include <span>
@@ -53,6 +55,9 @@ struct Model {
 
   template <class Record>
   u32 place_numbers(const std::vector<Record>& records) {
+    // Only a record without padding, whose bytes are all its own, can be cast as a constant.
+    [[maybe_unused]] constexpr auto kWords =
+        std::bit_cast<std::array<u64, sizeof(Record) / sizeof(u64)>>(Record{});
     const auto first = static_cast<u32>(numbers.size());
     const std::span words(reinterpret_cast<const double*>(records.data()),
                           std::span(records).size_bytes() / sizeof(double));

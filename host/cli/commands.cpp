@@ -82,6 +82,8 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
   };
   options.on_start = [&](const Provenance& run) {
     if (arguments.out) folder.emplace(*arguments.out, run);
+    // A reader that has gone must not cost the files.
+    if (folder) std::signal(SIGPIPE, SIG_IGN);
     if (is_resumable) interruption.emplace();
     progress.emplace(run.is_tree ? "steps" : "collisions");
   };
@@ -97,7 +99,7 @@ int summarise(const Arguments& arguments, Result (*command)(const Scene&, const 
       has_pictures(result.sweep.empty() ? result : result.sweep.front()))
     result.warnings.emplace_back("histograms and maps are kept only with --out");
   for (const std::string& warning : result.warnings) options.on_warning(warning);
-  if (result.is_partial && folder)
+  if (result.is_partial && options.checkpoints && exists(*options.checkpoints))
     std::cerr << "carom: to go on, give the same command with --resume\n";
   return conclude(arguments, scene, result, folder, true);
 }

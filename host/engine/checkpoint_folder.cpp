@@ -1,6 +1,7 @@
 #include "host/engine/checkpoint_folder.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -31,6 +32,8 @@ CheckpointFolder::CheckpointFolder(const std::filesystem::path& folder, std::vec
   for (const u64 batch : std::exchange(batches_, {})) remove(file_of(batch));
   seconds_ = 0;
 }
+
+CheckpointFolder::~CheckpointFolder() { rmdir(folder_.c_str()); }
 
 void CheckpointFolder::restore(u64 batch, Agenda& agenda) const {
   if (batches_.contains(batch)) read(batch, &agenda);

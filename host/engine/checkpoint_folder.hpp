@@ -14,6 +14,11 @@ class CheckpointFolder {
   /// it `resumes`, that is all but the end of the same run, which it then forgets.
   CheckpointFolder(const std::filesystem::path& folder, std::vector<Fact> facts, bool resumes);
 
+  CheckpointFolder(const CheckpointFolder&) = delete;
+  CheckpointFolder& operator=(const CheckpointFolder&) = delete;
+  /// Removes the folder if it is empty.
+  ~CheckpointFolder();
+
   bool is_empty() const { return batches_.empty(); }
   /// That earlier sittings have taken.
   double seconds() const { return seconds_; }

@@ -11,17 +11,26 @@ namespace {
 bool counts_when_cut_short(const Job& job) {
   const Model& model = job.model;
   return !model.world && !model.tree && !job.has_way_out() && job.scene.loss == nullptr &&
-         !model.structure.observers.transport && !model.structure.observers.chaos;
+         !job.observes(Observer::kEnergy) && !model.structure.observers.transport &&
+         !model.structure.observers.chaos;
 }
 
+/// Finishes the paused members that have moved at all.
 void cut_short(const Job& job, Parcel& parcel) {
-  for (std::size_t at = 0; at < parcel.paused.size(); at += parcel.paused_bytes()) {
-    double fate = 0;
-    std::memcpy(&fate, &parcel.paused[at], sizeof fate);
-    if (fate_of(fate) == Fate::kRunning) fate = code_of(Fate::kCompleted);
-    std::memcpy(&parcel.paused[at], &fate, sizeof fate);
+  std::vector<std::byte> unmoved;
+  std::vector<std::byte> moved;
+  for (u64 i = 0, count = parcel.paused_count(); i < count; ++i) {
+    const std::span bytes = parcel.paused_member(i);
+    billiard::Particle<double> member{};
+    std::memcpy(&member, bytes.data(), std::min(bytes.size(), sizeof member));
+    (member.path > 0 ? moved : unmoved).append_range(bytes);
+    if (!(member.path > 0) || fate_of(member.fate) != Fate::kRunning) continue;
+    member.fate = code_of(Fate::kCompleted);
+    std::memcpy(&moved[moved.size() - bytes.size()], &member.fate, sizeof member.fate);
   }
-  open_cpu(job.options)->advance(std::array{&parcel}, {});
+  parcel.paused = std::move(moved);
+  if (!parcel.paused.empty()) open_cpu(job.options)->advance(std::array{&parcel}, {});
+  parcel.paused = std::move(unmoved);
 }
 
 void drop_records_of_paused(Parcel& parcel) {
@@ -48,7 +57,7 @@ Result partial_result(Job job, std::vector<Parcel> row, const Study& study) {
     if (parcel.started == 0) continue;
     if (!parcel.is_finished()) {
       parcel.split(parcel.paused_count());
-      if (!parcel.paused.empty() && counts_when_cut_short(job)) cut_short(job, parcel);
+      if (counts_when_cut_short(job)) cut_short(job, parcel);
       if (study.condense) study.condense(job, parcel.task.members, parcel.tally);
       drop_records_of_paused(parcel);
     }

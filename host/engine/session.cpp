@@ -49,6 +49,11 @@ void collect(const Batch& batch, Agenda agenda, const Study& study, std::vector<
   });
 }
 
+const char* why_no_fair_sample(const Job& job) {
+  if (job.has_counted_starts()) return "; the first starts of a grid or list are no fair sample";
+  return job.has_way_out() ? "; short lives weigh too much" : "";
+}
+
 /// Points that have not begun are left out, unless there is no other.
 void collect_so_far(const Batch& batch, Agenda agenda, const Study& study,
                     std::vector<Result>& results) {
@@ -172,8 +177,8 @@ Result conduct(std::string command, const Scene& scene, const Options& options,
   if (is_partial) {
     result.warnings.push_back(fmt::format(
         "these results are partial: they count {} of {:.0f} members, some perhaps only as far as "
-        "they had come, and short lives weigh too much",
-        result.counts.members, points.effort().members));
+        "they had come{}",
+        result.counts.members, points.effort().members, why_no_fair_sample(points.first())));
   }
   return result;
 }

@@ -25,20 +25,17 @@ void replace_durably(const std::filesystem::path& path, std::string_view bytes) 
   throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
 }
 
-FolderLock::FolderLock(std::filesystem::path folder) : folder_(std::move(folder)) {
+FolderLock::FolderLock(const std::filesystem::path& folder) {
   std::error_code error;
-  create_directories(folder_, error);
-  if (error) throw InputError({folder_.string()}, "cannot make this folder: " + error.message());
-  descriptor_ = open(folder_.c_str(), O_RDONLY | O_CLOEXEC);
+  create_directories(folder, error);
+  if (error) throw InputError({folder.string()}, "cannot make this folder: " + error.message());
+  descriptor_ = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
-    throw InputError({folder_.string()}, "another run is using this folder");
+    throw InputError({folder.string()}, "another run is using this folder");
   }
 }
 
-FolderLock::~FolderLock() {
-  rmdir(folder_.c_str());
-  close(descriptor_);
-}
+FolderLock::~FolderLock() { close(descriptor_); }
 
 }  // namespace carom::io

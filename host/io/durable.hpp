@@ -13,14 +13,13 @@ void replace_durably(const std::filesystem::path& path, std::string_view bytes);
 class FolderLock {
  public:
   /// Makes the folder. Throws InputError if that fails, or if it is held.
-  explicit FolderLock(std::filesystem::path folder);
+  explicit FolderLock(const std::filesystem::path& folder);
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
-  /// Removes the folder if it is empty.
+
   ~FolderLock();
 
  private:
-  std::filesystem::path folder_;
   int descriptor_;
 };
 

@@ -50,7 +50,8 @@ void Draft::publish() {
   std::filesystem::rename(draft_path_, path_);
 }
 
-Folder::Folder(std::filesystem::path path, const Provenance& run) : path_(std::move(path)) {
+Folder::Folder(std::filesystem::path path, const Provenance& run)
+    : path_(std::move(path)), lock_(path_) {
   const Location where{path_.string()};
   std::error_code error;
   holds_this_run_ = std::filesystem::exists(path_ / kSummary, error);
@@ -64,8 +65,7 @@ Folder::Folder(std::filesystem::path path, const Provenance& run) : path_(std::m
   if (has_checkpoints && run.command != "run" && run.command != "portion")
     throw InputError(
         where, "this folder holds the checkpoints of another run; choose another, or delete it");
-  std::filesystem::create_directories(path_, error);
-  if (error) throw InputError(where, "cannot make this folder: " + error.message());
+
   if (access(path_.c_str(), W_OK) != 0)
     throw InputError(where, std::string("cannot write here: ") + std::strerror(errno));
 }

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "carom/result.hpp"
+#include "host/io/durable.hpp"
 
 namespace carom::report {
 
@@ -38,8 +39,8 @@ class Draft {
 /// The folder of a run's results.
 class Folder {
  public:
-  /// Creates it. Throws InputError if that fails, if it holds the results of other inputs, or if it
-  /// holds checkpoints and the run cannot have any.
+  /// Creates it, and keeps other runs out. Throws InputError if that fails, if it holds the results
+  /// of other inputs, or if it holds checkpoints and the run cannot have any.
   Folder(std::filesystem::path path, const Provenance& run);
 
   /// A file of that name that is not this run's own is first moved aside, to a name ending in ~.
@@ -51,6 +52,7 @@ class Folder {
   void save_arrays(const Result& result, const std::string& folder) const;
 
   std::filesystem::path path_;
+  io::FolderLock lock_;
   bool holds_this_run_ = false;
 };
 

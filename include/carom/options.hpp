@@ -176,7 +176,7 @@ struct Options {
   std::optional<std::filesystem::path> checkpoints;  ///< The folder to keep them in.
   std::optional<double> checkpoint_every;            ///< In seconds.
   bool resume = false;                               ///< From those in the folder, if it has any.
-  /// Asked often. True ends the command with a checkpoint and a partial result.
+  /// Asked often, from any thread. True ends the command with a checkpoint and a partial result.
   std::function<bool()> should_stop;
 
   engine::Cluster* cluster = nullptr;  ///< The other ranks of carom-mpi.

@@ -39,7 +39,10 @@ struct Avx2::Ops<double> {
   static CAROM_FN bool any(Mask mask) { return _mm256_testz_si256(mask, mask) == 0; }
   static CAROM_FN Vector zero_unless(Mask mask, Vector a) { return Vector(mask & Mask(a)); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
-    return _mm256_blendv_pd(if_false, if_true, _mm256_castsi256_pd(mask));
+    // With the intrinsic, GCC's loops are 5% slower.
+    Vector chosen;
+    asm("vblendvpd %3, %2, %1, %0" : "=x"(chosen) : "x"(if_false), "xm"(if_true), "x"(mask));
+    return chosen;
   }
 
   /// Two successive numbers of each record, in half the loads.
@@ -93,7 +96,9 @@ struct Avx2::Ops<float> {
   static CAROM_FN bool any(Mask mask) { return Ops<double>::any(mask); }
   static CAROM_FN Vector zero_unless(Mask mask, Vector a) { return Vector(mask & Mask(a)); }
   static CAROM_FN Vector select(Mask mask, Vector if_true, Vector if_false) {
-    return _mm256_blendv_ps(if_false, if_true, _mm256_castsi256_ps(mask));
+    Vector chosen;
+    asm("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(if_false), "xm"(if_true), "x"(mask));
+    return chosen;
   }
 
   static CAROM_FN Vector lookup_short(const float* column, Vector row) {

@@ -1,4 +1,4 @@
-#include <thrust/device_vector.h>
+
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
@@ -17,33 +17,31 @@ struct IsRunning {
 
 }  // namespace
 
-struct Collectives::Memory {
-  thrust::device_vector<Pulse> sum = thrust::device_vector<Pulse>(1);
-  thrust::device_vector<unsigned char> scratch;
-
-  /// A CUB algorithm is called twice: first to learn how much scratch memory it needs.
-  template <class Algorithm>
-  void run(Algorithm algorithm) {
-    std::size_t bytes = 0;
-    check(algorithm(nullptr, bytes));
-    if (bytes > scratch.size()) scratch.resize(bytes);
-    check(algorithm(scratch.data().get(), bytes));
+/// A CUB algorithm is called twice: first to learn how much scratch memory it needs.
+template <class Algorithm>
+void Collectives::run(Algorithm algorithm) {
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes));
+  if (bytes > scratch_bytes_) {
+    scratch_ = device_.allocate(bytes);
+    scratch_bytes_ = bytes;
   }
-};
-
-Collectives::Collectives() : memory_(std::make_unique<Memory>()) {}
-Collectives::~Collectives() = default;
+  check(algorithm(scratch_.get(), bytes));
+}
 
 Pulse Collectives::reduce(const Launch& launch) {
-  memory_->run([&](void* memory, std::size_t& bytes) {
-    return cub::DeviceReduce::Sum(memory, bytes, launch.pulses, memory_->sum.data().get(),
+  if (!sum_) sum_ = device_.allocate(sizeof(Pulse));
+  run([&](void* memory, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(memory, bytes, launch.pulses, static_cast<Pulse*>(sum_.get()),
                                   static_cast<int>(launch.occupied));
   });
-  return memory_->sum[0];
+  Pulse sum;
+  device_.download(std::as_writable_bytes(std::span(&sum, 1)), sum_.get());
+  return sum;
 }
 
 void Collectives::partition(const Launch& launch, u32* sorted) {
-  memory_->run([&](void* memory, std::size_t& bytes) {
+  run([&](void* memory, std::size_t& bytes) {
     return cub::DevicePartition::Flagged(
         memory, bytes, launch.slots, thrust::make_transform_iterator(launch.pulses, IsRunning{}),
         sorted, thrust::make_discard_iterator(), static_cast<int>(launch.occupied));

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/device.hpp"
 
 namespace carom::gpu {
 
@@ -10,15 +8,18 @@ namespace carom::gpu {
 /// Only its source file includes Thrust and CUB, which compile slowly.
 class Collectives {
  public:
-  Collectives();
-  ~Collectives();
+  explicit Collectives(Device& device) : device_(device) {}
 
   Pulse reduce(const Launch& launch);
   void partition(const Launch& launch, u32* sorted);
 
  private:
-  struct Memory;
-  std::unique_ptr<Memory> memory_;
+  template <class Algorithm>
+  void run(Algorithm algorithm);
+
+  Device& device_;
+  Buffer sum_, scratch_;
+  std::size_t scratch_bytes_ = 0;
 };
 
 }  // namespace carom::gpu

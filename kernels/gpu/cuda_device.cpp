@@ -130,7 +130,7 @@ class CudaDevice : public Device {
   int index_;
   std::string compiler_;
   cudaDeviceProp properties_;
-  Collectives collectives_;
+  Collectives collectives_{*this};
   std::string loaded_source_;
   std::shared_ptr<CUmod_st> module_;
   CUfunction kernel_ = nullptr;

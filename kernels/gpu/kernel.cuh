@@ -82,7 +82,7 @@ CAROM_FN void advance_slot(const Launch& launch, u32 entry, SystemOf system_of) 
   launch.pulses[entry] = {};
   for (int burst = 0; burst < launch.bursts; ++burst) {
     const u64 ticket = is_running ? 0 : atomicAdd(launch.next_ticket, u64{1});
-    if (ticket >= launch.tickets) break;
+    if (!is_running && ticket >= launch.tickets) break;
     if (!kHasOneTask && !is_running) launch.owners[slot] = owner_of(launch, ticket);
 
     const DeviceTask& task = kHasOneTask ? launch.first_task : launch.tasks[launch.owners[slot]];

@@ -67,8 +67,22 @@ TEST(LongRuns, SurviveAFullDisk) {
   EXPECT_EQ(full.status, 1);
   EXPECT_THAT(full.err, HasSubstr("a checkpoint was missed"));
   const nlohmann::json unbroken = findings_in(shell(job + " --out unbroken", folder));
- EXPECT_EQ(nlohmann::json::parse(full.out).at("digest"), unbroken.at("digest"));
+  EXPECT_EQ(nlohmann::json::parse(full.out).at("digest"), unbroken.at("digest"));
   EXPECT_EQ(findings_in(shell(resumed, folder)), unbroken);
+}
+
+TEST(LongRuns, KeepEveryOtherCommandOutOfTheirFolder) {
+  const Finished second = shell(
+      "carom run sinai -n 1e12 --out out & until [ -e out/checkpoints ] || ! kill -0 $!; do sleep "
+      "0.01; done; carom trace sinai --out out; kill $!; wait",
+      TempFolder());
+  EXPECT_THAT(second.err, HasSubstr("another run is using this folder"));
+}
+
+TEST(LongRuns, WriteTheirFilesIfNobodyReadsTheSummary) {
+  const TempFolder folder;
+  shell("carom run sinai -n 1000 --out out | true", folder);
+  EXPECT_TRUE(exists(folder.path() / "out/summary.json"));
 }
 
 TEST(LongRuns, NeedAFolderToResumeFrom) {

@@ -55,6 +55,7 @@ TEST_F(Checkpoints, LeadToTheResultsOfAnUnbrokenRun) {
       {run, "two-door-sinai", "starts=grid:20x20 observe=escape"},
       {run, "lorentz", "members=300 time=2000 observe=diffusion sweep=r=0.2:0.4:3"},
       {run, "tree", "steps=3000 observe=period,lyapunov,section sweep=wavelength=50:90:20"},
+      {run, "tree", "members=3 steps=3000 observe=phase-space"},
       {run, "pool", "members=5 gradient=x0,y0,vx0,vy0,angle"},
       {run, "hard-disks", "members=2 time=3 observe=speeds"},
       {run, "wedge", "members=40 time=30 observe=energy"},
@@ -96,6 +97,11 @@ TEST_F(Checkpoints, LeaveAPartialResultThatIsThatOfTheShorterRun) {
   const Result shorter =
       run(Scene::load("stadium"), options(words + std::to_string(partial.counts.collisions)));
   EXPECT_EQ(partial.estimate("mean_free_time").value, shorter.estimate("mean_free_time").value);
+}
+
+TEST_F(Checkpoints, LeaveMembersThatHaveNotMovedOutOfAPartialResult) {
+  const Result partial = sitting("stadium", "members=1e6 collisions=1e6 chunk=4096 isa=portable");
+  EXPECT_EQ(partial.counts.members, 1);
 }
 
 TEST_F(Checkpoints, OfOtherInputsAreRefusedWithTheDifference) {

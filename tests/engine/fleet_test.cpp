@@ -46,6 +46,17 @@ TEST(Fleet, OfAGpuWithLittleMemoryAndTwoCpusGivesTheBitsOfOne) {
               engine::Fleet(engine::open_cpu({})).run_all(tasks));
 }
 
+TEST(Fleet, OfAGpuFinishesPausedMembersWhenNoneWaits) {
+  const engine::Job job = Workload{"stadium"}.job();
+  const std::array tasks{Task{&job.model, {0, 9}}};
+  engine::Fleet gpu(std::make_unique<gpu::GpuBackend>(host_device()));
+  engine::Agenda agenda(tasks);
+  for (int launches = 0; launches < 4; ++launches)
+    gpu.advance(agenda, [](u64, u64) { return false; });
+  ASSERT_TRUE(agenda.is_finished());
+  EXPECT_TRUE(std::move(agenda).tallies() == engine::Fleet(engine::open_cpu({})).run_all(tasks));
+}
+
 TEST(Fleet, EndsWithTheFaultOfAnyBackEnd) {
   class Faulty : public Backend {
    public:

@@ -22,8 +22,10 @@ class SameBits : public ::testing::TestWithParam<Workload> {
     const std::array tasks{Task{&job_.model, {0, job_.members}}};
     engine::Agenda agenda(tasks);
     for (std::size_t turn = 0; !agenda.is_finished(); ++turn) {
-      fleets[turn % fleets.size()].advance(agenda,
-                                           [&](u64, u64) { return turn >= 4 * fleets.size(); });
+      // The first has the last turns, in which paused members may be all that is left.
+      const bool is_late = turn >= 4 * fleets.size();
+      fleets[is_late ? 0 : turn % fleets.size()].advance(
+          agenda, [&](u64, u64) { return is_late && turn % 2 == 1; });
       const std::string bytes = engine::pack_checkpoint({}, agenda);
       agenda = engine::Agenda(tasks);
       engine::unpack_checkpoint(bytes, {}, {}, &agenda);

@@ -9,6 +9,7 @@ struct BinAxis {
   double low = 0;
   double bins_per_unit = 0;
   u32 bins = 0;
+  u32 unused = 0;  ///< Padding would enter the hash of the inputs.
 };
 
 /// A BinAxis, in the precision of a run.

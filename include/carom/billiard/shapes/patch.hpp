@@ -68,7 +68,7 @@ struct PatchHull {
   template <class Real>
   CAROM_FN MaskOf<Real> may_be_hit(const BentRay<Real>& ray) const {
     const auto [first, middle, last, slack] = sides(ray);
-    const Real margin = fma(slack, Real(0.125), skin<Real>());
+    const Real margin = fma(abs(ray.bend), Real(dot(to - from, to - from) / 8), skin<Real>(1.125));
     const Real level = sqrt(skin<Scalar>()) - dot(ray.direction, ray.origin);
     const Real ahead =
         max(max(dot_plus(from, ray.direction, level), dot_plus(apex, ray.direction, level)),
@@ -96,8 +96,12 @@ struct PatchHull {
       const Vec2<Real> offset = convert<Real>(corner) - ray.origin;
       return fma(Real(-0.5) * ray.bend, dot(offset, offset), cross(ray.direction, offset));
     };
+    // The gradient of g changes by k times the way, so along a side by at most k times this.
+    const Vec2<Scalar> in = apex - from;
+    const Vec2<Scalar> out = to - apex;
+    const Scalar spread = max(dot(in, in), dot(out, out)) / 2 + abs(dot(in, out));
     return {left_of_path(from), left_of_path(apex), left_of_path(to),
-            fma(abs(ray.bend), dot(to - from, to - from), skin<Real>())};
+            fma(abs(ray.bend), Real(spread), skin<Real>())};
   }
 };
 
