@@ -69,7 +69,7 @@ Check follows_reference(const Job& job, Backend& subject) {
   const double usual = errors.empty() ? 0 : errors[errors.size() * 9 / 10];
   Worst worst;
   worst.note(usual, 1e3 * epsilon_of(job) / std::pow(job.scales->mean_radius, 2));
-  return worst.check("velocities as in long double ",
+  return worst.check("velocities as in long double",
                      fmt::format("nine in ten, after {} collisions in each of {} worlds",
                                  world.max_collisions, members));
 }
