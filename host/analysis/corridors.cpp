@@ -12,12 +12,10 @@ using table::Point;
 /// Corridors narrow as their vectors lengthen.
 constexpr int kMostSteps = 5;
 
-bool is_free(const engine::Job& job, const Point& point) {
-  const table::Cell& cell = job.geometry.cell.value();
-  const Point steps = cell.coordinates(point);
-  const Point folded = point - cell.offset({floor(steps.x), floor(steps.y)});
+bool is_free(const engine::Job& job, Point point) {
+  job.geometry.fold(point);
   return job.model.with_system([&]<class Scalar>(const billiard::Billiard<Scalar>& system) {
-    return system.table().contains(convert<Scalar>(folded));
+    return system.table().contains(convert<Scalar>(point));
   });
 }
 

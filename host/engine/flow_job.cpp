@@ -50,15 +50,10 @@ void refuse_what_has_no_place(const Job& job) {
 
 /// The scene's own origin is kept if it is near, since forces often have their centre there.
 table::Frame frame_around(const Box& box) {
-  const Box with_origin = box.with({});
-  if (with_origin.size() > 4 * box.size()) return table::Frame::around(box, box);
   table::Frame frame = table::Frame::around(box, box);
+  if (box.with({}).size() > 4 * box.size()) return frame;
   frame.origin = {};
   return frame;
-}
-
-Box to_table(const table::Frame& frame, const Box& box) {
-  return {frame.to_table(box.low), frame.to_table(box.high)};
 }
 
 void set_bare_lattice(const scene::Basis& basis, table::Geometry& geometry) {
@@ -66,8 +61,7 @@ void set_bare_lattice(const scene::Basis& basis, table::Geometry& geometry) {
       table::Cell::reduced(table::exact(basis.first), table::exact(basis.second),
                            table::exact(basis.first + basis.second) / 2.0L);
   geometry.frame = frame_around(cell.bounds());
-  const Exact unit = geometry.frame.unit;
-  geometry.cell = {geometry.frame.to_table(cell.corner), cell.first / unit, cell.second / unit};
+  geometry.cell = geometry.frame.to_table(cell);
   geometry.bounds = geometry.cell->bounds();
   geometry.surroundings = table::Surroundings::kLattice;
 }
@@ -112,9 +106,8 @@ void repeat_walls(const Job& job, const flow::Dynamics& dynamics, flow::Equation
 /// centre.
 flow::Surface surface_of(const Job& job, const flow::Equations::Wall& wall) {
   const scene::Description& scene = job.scene;
-  const auto is_implicit = [](const scene::Obstacle& obstacle) { return obstacle.is_implicit(); };
-  const auto before =
-      std::ranges::count_if(std::span(scene.obstacles).first(wall.obstacle), is_implicit);
+  const auto before = std::ranges::count_if(std::span(scene.obstacles).first(wall.obstacle),
+                                            &scene::Obstacle::is_implicit);
   const scene::Surface& surface = scene.surface_of(wall.obstacle);
   const Point center = job.geometry.frame.to_table(
       table::exact(std::get<scene::Implicit>(scene.obstacles[wall.obstacle].shape).center));
@@ -157,15 +150,13 @@ void set_extent(Job& job, const flow::Survey& survey) {
   table::Geometry& geometry = job.geometry;
   if (geometry.cell) return;
   if (geometry.faces.empty()) geometry.frame = frame_around(survey.bounds);
-  geometry.bounds = to_table(geometry.frame, survey.bounds);
+  geometry.bounds = geometry.frame.to_table(survey.bounds);
   // A force may well bring a member back, unless the user takes the scene for open.
   const bool is_open =
       !survey.is_closed &&
       (survey.is_force_free || (job.observes(Observer::kEscape) && job.scene.doors.empty()));
   geometry.surroundings = is_open ? table::Surroundings::kOpen : table::Surroundings::kSolid;
-  const Box drawn = to_table(geometry.frame, survey.drawn);
-  job.set_drawn_region(
-      {drawn.low, {drawn.high.x - drawn.low.x, 0}, {0, drawn.high.y - drawn.low.y}});
+  job.set_drawn_region(table::Cell::of(geometry.frame.to_table(survey.drawn)));
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ void convert_given_starts(Job& job) {
   const table::Geometry& geometry = job.geometry;
   for (std::span<const double> rest = job.given.numbers; !rest.empty(); rest = rest.subspan(4)) {
     table::Point point = geometry.frame.to_table(table::Point{rest[0], rest[1]});
-    const table::Point cell = geometry.cell ? geometry.cell->fold(point) : table::Point{};
+    const table::Point cell = geometry.fold(point);
     job.model.starts.push_back(
         {{convert<double>(point), Vec2<double>{rest[2], rest[3]} / job.slowest_speed},
          1,

@@ -41,7 +41,7 @@ std::variant<billiard::GivenStart, const char*> place(const table::Geometry& geo
 
   billiard::Ray<Exact> ray{geometry.frame.to_table(table::Point{start[0], start[1]}),
                            velocity / speed};
-  const table::Point cell = geometry.cell ? geometry.cell->fold(ray.origin) : table::Point{};
+  const table::Point cell = geometry.fold(ray.origin);
   if (length(cell) > kFarthestCell) return "lies over 1e15 cells away";
   if (geometry.is_open() && length(ray.origin) > kFarthestStart)
     return "lies too far from the table";
@@ -179,11 +179,9 @@ void GivenStarts::refuse(std::size_t index, const char* cause) const {
 }
 
 GivenStarts choose_starts(Job& job) {
-  const auto& [low, high] = job.geometry.bounds;
   job.model.settings.starts = {.seed = job.options.seed.value(),
                                .perimeter = static_cast<double>(job.geometry.drawn.perimeter)};
-  job.set_drawn_region(
-      job.geometry.cell.value_or(table::Cell{low, {high.x - low.x, 0}, {0, high.y - low.y}}));
+  job.set_drawn_region(job.geometry.cell.value_or(table::Cell::of(job.geometry.bounds)));
   job.members = job.options.members.value_or(kDefaultMembers);
 
   StartKind& kind = job.model.structure.starts;

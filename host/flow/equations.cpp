@@ -34,8 +34,7 @@ Equations::Equations(const scene::Description& scene, const Units& units)
                   acceleration[1] + omega * graph.variable(kVx)};
 
   for (std::size_t i = 0; i < scene.obstacles.size(); ++i) {
-    if (std::holds_alternative<scene::Implicit>(scene.obstacles[i].shape))
-      walls.push_back({level_of(i, offset), i});
+    if (scene.obstacles[i].is_implicit()) walls.push_back({level_of(i, offset), i});
   }
 }
 

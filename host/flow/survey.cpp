@@ -27,13 +27,11 @@ class Surveyor {
  public:
   Surveyor(const scene::Description& scene, const table::Geometry& table)
       : equations(scene), scene_(scene), potential_(equations.potential.extract()) {
-    const auto in_scene = [&](const Box& box) {
-      return Box{table.frame.to_scene(box.low), table.frame.to_scene(box.high)};
-    };
-    if (!table.faces.empty()) around_faces = in_scene(table.bounds);
-    if (!table.faces.empty() && !table.is_open()) outer_ = in_scene(table.bounds);
+    const Box bounds = table.frame.to_scene(table.bounds);
+    if (!table.faces.empty()) around_faces = bounds;
+    if (!table.faces.empty() && !table.is_open()) outer_ = bounds;
     // The walls of a lattice repeat, and leave its cell to be covered.
-    if (scene.lattice) outer_ = in_scene(table.bounds);
+    if (scene.lattice) outer_ = bounds;
     for (const Equations::Wall& wall : equations.walls) {
       if (!scene.lattice) levels_.push_back(wall.level);
     }

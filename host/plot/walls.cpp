@@ -26,9 +26,8 @@ void lift_pen(Layer& layer) { add(layer, {NAN, NAN}); }
 
 /// In table units.
 table::Box box_of(const engine::Job& job, const Panel& view) {
-  const table::Frame& frame = job.geometry.frame;
-  return {frame.to_table(Point{view.x.low, view.y.low}),
-          frame.to_table(Point{view.x.high, view.y.high})};
+  return job.geometry.frame.to_table(
+      table::Box{{view.x.low, view.y.low}, {view.x.high, view.y.high}});
 }
 
 void add_curve(Layer& line, const table::Curve& curve, const Point& offset,

@@ -12,6 +12,10 @@ struct Cell {
   /// The least skewed cell of a lattice, about this middle.
   static Cell reduced(Point first, Point second, const Point& middle);
 
+  static Cell of(const Box& box) {
+    return {box.low, {box.high.x - box.low.x, 0}, {0, box.high.y - box.low.y}};
+  }
+
   Exact area() const { return cross(first, second); }
   Box bounds() const;
   Point offset(const Point& steps) const { return steps.x * first + steps.y * second; }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "host/table/curve.hpp"
+#include "host/table/cell.hpp"
 
 namespace carom::table {
 
@@ -17,9 +17,14 @@ struct Frame {
   static Frame around(const Box& walls, const Box& reach);
 
   Point to_table(const Point& point) const { return (point - origin) / unit; }
+  Box to_table(const Box& box) const { return {to_table(box.low), to_table(box.high)}; }
+  Cell to_table(const Cell& cell) const {
+    return {to_table(cell.corner), cell.first / unit, cell.second / unit};
+  }
   /// For segments and arcs.
   Curve to_table(const Curve& curve) const;
   Point to_scene(const Point& point) const { return fma(unit, point, origin); }
+  Box to_scene(const Box& box) const { return {to_scene(box.low), to_scene(box.high)}; }
 
   /// Ends this close are meant to meet.
   Exact join_distance() const { return 1e-9L * size; }

@@ -49,6 +49,8 @@ struct Geometry {
     return sealed.perimeter > 0 ? drawn.perimeter / sealed.perimeter - 1 : 0;
   }
   bool is_open() const { return surroundings >= Surroundings::kOpen; }
+  /// Moves a point into a lattice's cell, and gives the steps that it was away.
+  Point fold(Point& point) const { return cell ? cell->fold(point) : Point{}; }
   /// What unfolds a position from one of a lattice's cells.
   Point offset_of(const Vec2<double>& steps) const {
     return cell ? cell->offset(exact(steps)) : Point{};

@@ -122,7 +122,7 @@ Drawing draw(const scene::Description& scene, Exact skin) {
 
   Drawing drawing{Frame::around(walls, reach)};
   const Frame& frame = drawing.frame;
-  cell = {frame.to_table(cell.corner), cell.first / frame.unit, cell.second / frame.unit};
+  cell = frame.to_table(cell);
   if (scene.lattice) drawing.cell = cell;
 
   std::vector<Curve> curves;
