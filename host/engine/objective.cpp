@@ -101,10 +101,8 @@ class TapeWriter {
     for (int k = 0; k < operand_count(node.operation); ++k)
       write(formula, depths, node.operands.at(k), zeros, steps);
     if (node.operation == Operation::kVariable && node.variable < zeros) node = {};
-    steps.push_back(
-        {static_cast<double>(node.operation), node.operation == Operation::kVariable
-                                                  ? static_cast<double>(node.variable - zeros)
-                                                  : node.number});
+    if (node.operation == Operation::kVariable) node.variable -= zeros;
+    steps.push_back(node.as_step<double>());
     if (++written_ > kMostSteps) throw formula::TooLarge();
   }
 

@@ -7,11 +7,11 @@ namespace {
 
 using table::Box;
 using table::Exact;
+using table::kCellsPerFace;
 using table::Point;
 
 /// So many faces are tested in turn.
 constexpr std::size_t kMostWithoutGrid = 16;
-constexpr Exact kCellsPerFace = 0.6L;
 constexpr double kCellsPerStride = 3;
 
 /// The largest second derivative of a patch, as a graph over its chord. Towards a cusp it grows
@@ -52,11 +52,7 @@ Face face_of(const scene::Description& scene, const table::Face& side, const tab
   face.normal = convert<double>(left_of(along));
   face.curvature = static_cast<double>(-most_bow(curve.spline->curve(), along));
   face.reach = static_cast<double>(table::distance(curve.from, curve.to) / 2);
-  billiard::Patch<double> patch{};
-  std::ranges::transform(curve.spline->curve().term, patch.curve.term,
-                         [](const Point& term) { return convert<double>(term); });
-  std::ranges::copy(curve.spline->arc_length().term, patch.arc_length.term);
-  face.patch_at = model.place_numbers(std::vector{patch});
+  face.patch_at = model.place_numbers(std::vector{curve.spline->as_patch<double>()});
   return face;
 }
 

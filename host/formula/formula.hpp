@@ -22,6 +22,13 @@ struct Node {
   std::array<std::size_t, 2> operands{};  ///< Indices of earlier nodes.
   double number = 0;                      ///< For kNumber.
   std::size_t variable = 0;               ///< For kVariable: an index into the names.
+
+  template <class Scalar>
+  TapeStep<Scalar> as_step() const {
+    const double argument =
+        operation == Operation::kVariable ? static_cast<double>(variable) : number;
+    return {static_cast<Scalar>(static_cast<int>(operation)), static_cast<Scalar>(argument)};
+  }
 };
 
 /// Every node follows its operands and the last is the result, so one pass forwards evaluates a

@@ -10,6 +10,8 @@
 
 namespace carom::table {
 
+inline constexpr Exact kCellsPerFace = 0.6L;
+
 /// The memory behind a billiard::Grid.
 template <class Scalar>
 class CellLists {

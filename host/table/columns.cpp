@@ -125,12 +125,7 @@ class ColumnWriter {
 
   typename billiard::Splitter<Scalar>::Tape tape_of(const formula::Formula& formula) {
     const auto first = static_cast<Scalar>(steps_.size());
-    for (const formula::Node& node : formula.nodes) {
-      const double argument =
-          node.operation == Operation::kVariable ? static_cast<double>(node.variable) : node.number;
-      steps_.push_back(
-          {static_cast<Scalar>(static_cast<int>(node.operation)), static_cast<Scalar>(argument)});
-    }
+    for (const formula::Node& node : formula.nodes) steps_.push_back(node.as_step<Scalar>());
     return {first, static_cast<Scalar>(formula.nodes.size())};
   }
 

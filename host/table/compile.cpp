@@ -12,7 +12,6 @@ namespace {
 /// From about so many faces on, one lane's walk through a grid beats all lanes' scan.
 constexpr std::size_t kMostScanned = 128;
 constexpr std::size_t kMostDoorways = 4;
-constexpr Exact kCellsPerFace = 0.6L;
 /// A flight on a circle of this many table sizes, or more, leaves an open table for good.
 constexpr Exact kWidestReturn = 4;
 
@@ -110,10 +109,7 @@ class Compiler {
     for (std::size_t row = layout_.shapes[kPatchKind].first_face; row < order_.size(); ++row) {
       const Curve& face = geometry_.faces[order_[row]].curve;
       const Curve curve = face.spline ? face : Curve::through({}, face.from, face.to);
-      auto& patch =
-          patches.emplace_back(billiard::Patch<Scalar>{rounded<Scalar>(curve.spline->curve())});
-      std::ranges::transform(curve.spline->arc_length().term, patch.arc_length.term,
-                             [](Exact x) { return static_cast<Scalar>(x); });
+      patches.push_back(curve.spline->as_patch<Scalar>());
     }
     layout_.patches = append_section(words_, patches);
     layout_.has_free_forms = !patches.empty();

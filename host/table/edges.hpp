@@ -6,13 +6,6 @@
 
 namespace carom::table {
 
-template <class Scalar>
-billiard::Polycurve<Scalar> rounded(const Polycurve& curve) {
-  billiard::Polycurve<Scalar> result;
-  for (int i = 0; i < Polycurve::kTerms; ++i) result.term[i] = convert<Scalar>(curve.term[i]);
-  return result;
-}
-
 /// The memory behind billiard::Loops, for float, double and Exact.
 template <class Scalar>
 struct Edges {
