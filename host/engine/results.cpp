@@ -3,21 +3,13 @@
 #include <fmt/format.h>
 
 #include "carom/spheres/settings.hpp"
+#include "host/io/counts.hpp"
 #include "host/io/label.hpp"
 
 namespace carom::engine {
 namespace {
 
 constexpr std::size_t kMostPointsWarnedOf = 3;
-
-void add(MemberCounts& sum, const MemberCounts& more) {
-  using Counts = MemberCounts;
-  for (const auto field :
-       {&Counts::members, &Counts::collisions, &Counts::completed, &Counts::escaped,
-        &Counts::capped, &Counts::pinned, &Counts::lost, &Counts::frozen, &Counts::corners,
-        &Counts::settled, &Counts::singular, &Counts::steps})
-    sum.*field += more.*field;
-}
 
 void warn_of_flow(const Counts& counts, std::vector<std::string>& warnings) {
   for (const auto& [fate, what] :
@@ -112,7 +104,7 @@ Result gather(std::vector<Result> points, const std::vector<std::string>& swept)
   u64 digest = 0;
   std::size_t warned = 0;
   for (const Result& point : points) {
-    add(whole.counts, point.counts);
+    for (const auto& [name, count] : io::kCounts) whole.counts.*count += point.counts.*count;
     digest = stir(digest + std::stoull(point.digest, nullptr, 16), 0);
     std::erase_if(whole.provenance.parameters, [&](const auto& parameter) {
       return point.provenance.parameters.at(parameter.first) != parameter.second;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstddef>
@@ -24,6 +25,13 @@ inline std::string lower_case(std::string_view text) {
   for (char& c : result)
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   return result;
+}
+
+inline bool begins_a_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+/// Of UTF-8, in which one may take several bytes.
+inline std::size_t characters_in(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(text, begins_a_character));
 }
 
 /// The start of a text that may be too long for a message.

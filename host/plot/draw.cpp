@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "host/io/text.hpp"
 #include "host/plot/canvas.hpp"
 #include "host/plot/colours.hpp"
 #include "host/plot/markup.hpp"
@@ -20,7 +21,7 @@ constexpr std::size_t kMostNamedCategories = 16;
 
 /// An estimate, which is the same on every canvas.
 double width_of(std::string_view text, double size = kLetters) {
-  return 0.6 * size * static_cast<double>(characters_in(text));
+  return 0.6 * size * static_cast<double>(io::characters_in(text));
 }
 
 double widest(const std::vector<Tick>& ticks) {

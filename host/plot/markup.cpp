@@ -3,27 +3,23 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "host/io/text.hpp"
 #include "host/report/json.hpp"
 
 namespace carom::drawing {
 namespace {
 
-bool begins_a_character(char byte) { return (byte & 0xC0) != 0x80; }
 bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' '; }
 
 }  // namespace
 
-std::size_t characters_in(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, begins_a_character));
-}
-
 std::string shown(std::string_view text, std::size_t most) {
   std::string line = report::as_valid_utf8(text);
   std::ranges::replace_if(line, is_control, ' ');
-  if (characters_in(line) <= most) return line;
+  if (io::characters_in(line) <= most) return line;
   std::size_t seen = 0;
   line.erase(std::ranges::find_if(
-                 line, [&](char byte) { return begins_a_character(byte) && ++seen == most; }),
+                 line, [&](char byte) { return io::begins_a_character(byte) && ++seen == most; }),
              line.end());
   return line + "…";
 }

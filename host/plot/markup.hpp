@@ -7,7 +7,6 @@
 
 namespace carom::drawing {
 
-std::size_t characters_in(std::string_view text);
 /// Valid UTF-8 on one line, cut to so many characters.
 std::string shown(std::string_view text, std::size_t most);
 /// For XML or HTML, between tags or in quotes.

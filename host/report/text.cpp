@@ -7,6 +7,7 @@
 #include <span>
 
 #include "host/io/label.hpp"
+#include "host/io/text.hpp"
 #include "host/report/sweep.hpp"
 
 namespace carom::report {
@@ -51,12 +52,8 @@ using Cells = std::vector<std::vector<std::string>>;
 void add_table(std::string& text, const Cells& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const std::vector<std::string>& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      // A character may take several bytes.
-      const auto characters =
-          std::ranges::count_if(row[i], [](char c) { return (c & 0xC0) != 0x80; });
-      widths[i] = std::max(widths[i], static_cast<std::size_t>(characters));
-    }
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], io::characters_in(row[i]));
   }
   for (const std::vector<std::string>& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
