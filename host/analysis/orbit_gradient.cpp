@@ -20,9 +20,8 @@ using table::with_values;
 struct Givens {
   Givens(const Job& job, scene::Slopes& slopes, std::size_t first)
       : walls(job.scene, slopes, first) {
-    const scene::Value& root = job.scene.source->document->root;
     const auto entry = [&](const char* table, const char* key) {
-      return root.find(table) != nullptr ? root.at(table).find(key) : nullptr;
+      return scene::entry_of(job.scene, table, key);
     };
     const auto pair = [&](const Vec2<double>& value, const scene::Value* parts) {
       return Vec2<Varied>{slopes.dual(value.x, parts, first),

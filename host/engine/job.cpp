@@ -65,6 +65,14 @@ Options over(Options given, const scene::Description& description) {
   return given;
 }
 
+void refuse_options_of_particles(const Options& options, const std::string& members) {
+  for (const auto& [name, is_given] : {std::pair{"--tolerance", options.tolerance.has_value()},
+                                       {"--section", options.section.has_value()},
+                                       {"--region", options.region.has_value()}}) {
+    if (is_given) throw InputError({name}, "does not apply to " + members);
+  }
+}
+
 template <class Scalar>
 void compile_table(Job& job, table::Search search) {
   table::Compiled<Scalar> compiled = table::compile<Scalar>(job.scene, job.geometry, search);
@@ -144,12 +152,14 @@ Job::Job(const Scene& source, const Options& asked)
   has_default_starts = !options.starts;
   has_default_length = !asked.collisions && !asked.time && !asked.steps;
   if (scene.tree) {
+    refuse_options_of_particles(options, "trees");
     lay_out_tree(*this);
     return;
   }
   if (options.nodes || options.window)
     throw InputError({options.nodes ? "--nodes" : "--window"}, "is for trees");
   if (scene.world) {
+    refuse_options_of_particles(options, "worlds of balls");
     lay_out_world(*this);
     return;
   }

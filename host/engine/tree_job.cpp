@@ -100,15 +100,6 @@ void choose_winds(Job& job) {
     throw InputError({"--members"}, fmt::format("the grid has {} members", job.members));
 }
 
-void refuse_options_of_others(const Options& options) {
-  for (const auto& [name, is_given] : {std::pair{"--tolerance", options.tolerance.has_value()},
-                                       {"--section", options.section.has_value()},
-                                       {"--region", options.region.has_value()},
-                                       {"--gradient", !options.gradient.empty()}}) {
-    if (is_given) throw InputError({name}, "does not apply to trees");
-  }
-}
-
 }  // namespace
 
 std::vector<long double> laws_of(const scene::Tree& tree) {
@@ -147,7 +138,7 @@ void watch_nodes(Model& model, std::span<const int> nodes) {
 void lay_out_tree(Job& job) {
   const scene::Tree& tree = *job.scene.tree;
   const bool is_single = job.options.precision == Precision::kF32;
-  refuse_options_of_others(job.options);
+  if (!job.options.gradient.empty()) throw InputError({"--gradient"}, "does not apply to trees");
   check_lengths(tree, is_single);
   count_steps(job.options);
 

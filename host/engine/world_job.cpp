@@ -198,14 +198,6 @@ void check_drawn_gradient(const scene::World& world, const WorldFaces& faces) {
   }
 }
 
-void refuse_options_of_particles(const Options& options) {
-  for (const auto& [name, is_given] : {std::pair{"--tolerance", options.tolerance.has_value()},
-                                       {"--section", options.section.has_value()},
-                                       {"--region", options.region.has_value()}}) {
-    if (is_given) throw InputError({name}, "does not apply to worlds of balls");
-  }
-}
-
 }  // namespace
 
 double tick_of(const Job& job) {
@@ -224,7 +216,6 @@ double expected_collisions_of_world(const Job& job) {
 
 void lay_out_world(Job& job) {
   Options& options = job.options;
-  refuse_options_of_particles(options);
   if (!options.starts) options.starts = UniformStarts{};
   if (const auto* single = std::get_if<SingleStart>(&options.starts.value()))
     job.scene.world = std::make_shared<scene::World>(with_start(*job.scene.world, *single));
@@ -265,8 +256,9 @@ void lay_out_world(Job& job) {
   choose_cells(settings);
   set_world_limits(job);
 
-  const Number duration{options.time.value_or(0),
-                        job.has_default_length ? scene::run_entry(job.scene, "time") : nullptr};
+  const Number duration{options.time.value_or(0), job.has_default_length
+                                                      ? scene::entry_of(job.scene, "run", "time")
+                                                      : nullptr};
   place_inputs(model, world, duration, faces.faces, colours,
                [](const Number& number) { return number.value; });
   for (std::size_t k = 0; k < slopes.count(); ++k) {

@@ -171,11 +171,12 @@ WorldScales measure_world(const Job& job, const scene::World& world, const World
     walls += 0.5 / std::max(region.high[k] - region.low[k] - 2 * scales.mean_radius,
                             1e-3 * scales.mean_radius);
   }
-  if (!job.geometry.faces.empty() && !job.geometry.is_open())
+  const bool is_closed = !job.geometry.faces.empty() && !job.geometry.is_open();
+  if (is_closed)
     room = static_cast<double>(job.geometry.drawn.area) *
            std::pow(job.length_unit() / units.length, 2);
   const double packing = census.volume / std::pow(units.length, dimensions) / room;
-  if (world.has_box() || (!job.geometry.faces.empty() && !job.geometry.is_open())) {
+  if (world.has_box() || is_closed) {
     scales.volume = room;
     scales.packing = packing;
   }

@@ -177,14 +177,15 @@ Survey::Survey(const scene::Description& scene, const table::Geometry& table,
   }
   surveyor.take(starts, are_launched);
   const std::optional<Box> reach = surveyor.region(surveyor.highest_energy(), {0, duration});
-  is_closed = is_confined = reach && is_bounded(*reach);
+  const bool is_confined = reach && is_bounded(*reach);
+  is_closed = is_confined;
   if (!is_confined && !equations.never_gains()) {
     const std::optional<Box> first = surveyor.region({}, {});
     is_closed = first && is_bounded(*first);
     if (is_closed) known = first;
   }
   if (is_confined) {
-    bounds = reach->with(known.value_or(*reach));
+    bounds = reach.value().with(known.value_or(reach.value()));
   } else {
     bounds = surveyor.bounds_given().value_or(
         known.value_or(surveyor.around_faces.value_or(surveyor.around_samples(duration))));

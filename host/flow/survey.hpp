@@ -13,9 +13,8 @@ struct Survey {
   Survey(const scene::Description& scene, const table::Geometry& table,
          std::span<const double> starts, bool are_launched, double duration);
 
-  table::Box drawn;   ///< Holds all drawn starts.
-  table::Box bounds;  ///< Holds all orbits if `is_confined`, and otherwise what is of interest.
-  bool is_confined = false;
+  table::Box drawn;        ///< Holds all drawn starts.
+  table::Box bounds;       ///< Holds all orbits if they are confined, or else what is of interest.
   bool is_closed = false;  ///< Confined at the start, at least.
   bool is_force_free = false;
   bool keeps_measure = false;  ///< Whether it is a billiard with walls at rest.

@@ -144,14 +144,9 @@ void read_balls(const Value& table, const Context& context, World& world) {
       throw InputError(file->where, error.what());
     }
   }
-  double count = 1;
-  if (const Value* given = table.find("count")) {
-    count = context.parameters.number(*given);
-    if (count != std::floor(count) || count < 0 || count > spheres::kMostBalls)
-      given->fail(fmt::format("must be a whole number from 0 to {}, but is {}", spheres::kMostBalls,
-                              count));
-  }
-  for (int i = 0; i < static_cast<int>(count); ++i) add(world, recipe, table.where);
+  const Value* given = table.find("count");
+  const int count = given != nullptr ? context.parameters.whole(*given, 0, spheres::kMostBalls) : 1;
+  for (int i = 0; i < count; ++i) add(world, recipe, table.where);
 }
 
 }  // namespace carom::scene

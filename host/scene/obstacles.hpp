@@ -6,7 +6,7 @@
 
 namespace carom::scene {
 
-/// Reads the [[obstacle]] tables of a scene's root table. There is at least one.
+/// Reads the [[obstacle]] tables of a scene's root table, if it has any.
 void read_obstacles(const Value& root, const Context& context, Description& scene);
 
 }  // namespace carom::scene

@@ -93,6 +93,13 @@ double Parameters::share(const Value& value) const {
   return result;
 }
 
+int Parameters::whole(const Value& value, int least, int most) const {
+  const double result = number(value);
+  if (result != std::floor(result) || result < least || result > most)
+    value.fail(fmt::format("must be a whole number from {} to {}, but is {}", least, most, result));
+  return static_cast<int>(result);
+}
+
 Vec2<double> Parameters::point(const Value& value) const {
   const Value::List& coordinates = value.pair("given as [x, y]");
   return {number(coordinates[0]), number(coordinates[1])};

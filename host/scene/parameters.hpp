@@ -20,6 +20,7 @@ class Parameters {
   double number(const Value& value) const;
   double positive(const Value& value) const;
   double share(const Value& value) const;  ///< From 0 to 1.
+  int whole(const Value& value, int least, int most) const;
   Vec2<double> point(const Value& value) const;
 
   /// A formula of these variables, which hide parameters of the same names.

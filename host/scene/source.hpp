@@ -15,9 +15,10 @@ struct Source {
   Context context;
 };
 
-/// An entry of the scene's [run] table, if it has that.
-inline const Value* run_entry(const Description& scene, std::string_view key) {
-  const Value* table = scene.source->document->root.find("run");
+/// An entry of one of the scene's tables, if it has that.
+inline const Value* entry_of(const Description& scene, std::string_view name,
+                             std::string_view key) {
+  const Value* table = scene.source->document->root.find(name);
   return table != nullptr ? table->find(key) : nullptr;
 }
 

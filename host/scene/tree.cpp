@@ -37,13 +37,8 @@ double count_nodes(int levels, int branches) {
 }
 
 void read_shape(const Value& table, const Parameters& parameters, Tree& tree) {
-  if (const Value* levels = table.find("levels")) {
-    const double count = parameters.number(*levels);
-    if (count != std::floor(count) || count < 1 || count > tree::kMostLevels)
-      levels->fail(
-          fmt::format("must be a whole number from 1 to {}, but is {}", tree::kMostLevels, count));
-    tree.levels = static_cast<int>(count);
-  }
+  if (const Value* levels = table.find("levels"))
+    tree.levels = parameters.whole(*levels, 1, tree::kMostLevels);
   if (const Value* angles = table.find("branch_angles")) {
     tree.branch_angles.clear();
     for (const Value& angle : angles->list("a list of angles, in radians"))
