@@ -66,6 +66,10 @@ Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit, dou
   return {std::move(name), edges};
 }
 
+Axis counting_axis(std::string name, u64 count, double unit) {
+  return scene_axis(std::move(name), {-0.5, 1, static_cast<u32>(count)}, unit);
+}
+
 std::vector<Axis> map_axes(const engine::Job& job, const observe::Grid& grid) {
   return {scene_axis("sin_phi", grid.rows),
           scene_axis("arc_length", grid.columns, job.length_unit())};
@@ -124,14 +128,13 @@ bool keeps_records(const engine::Job& job) {
 
 std::vector<double> recorded(const engine::Job& job, const Tally& tally, int field, double factor) {
   std::vector<double> values(job.members);
-  for (u64 i = 0; i < job.members; ++i)
-    values[i] = tally.records[i * job.model.record_fields + static_cast<u64>(field)] * factor;
+  for (u64 i = 0; i < job.members; ++i) values[i] = *record_of(job.model, tally, i, field) * factor;
   return values;
 }
 
 std::vector<Axis> member_axes(const engine::Job& job) {
   const auto* grid = std::get_if<GridStarts>(&job.options.starts.value());
-  if (grid == nullptr) return {scene_axis("member", {-0.5, 1, static_cast<u32>(job.members)})};
+  if (grid == nullptr) return {counting_axis("member", job.members)};
   if (const auto& tree = job.model.tree) {
     const auto over = [](const char* name, tree::Range range, u32 bins) {
       return range.varies() ? scene_axis(name, axis_over(range.low, range.high, bins))

@@ -14,8 +14,20 @@ std::vector<std::uint64_t> counts_in(const Tally& tally, u32 first_bin, std::siz
 std::vector<std::uint64_t> counts_in(const Tally& tally, const observe::Grid& grid);
 /// An axis of the model in the scene's units: `origin + unit·value`.
 Axis scene_axis(std::string name, const observe::BinAxis& axis, double unit = 1, double origin = 0);
+/// A bin about each whole number from 0 on.
+Axis counting_axis(std::string name, u64 count, double unit = 1);
 /// Those of a grid laid out like the boundary map.
 std::vector<Axis> map_axes(const engine::Job& job, const observe::Grid& grid);
+
+/// A coordinate of a density, in the scene's terms.
+struct Dimension {
+  std::string name;
+  double unit = 1, origin = 0;
+
+  Axis along(const observe::BinAxis& axis) const { return scene_axis(name, axis, unit, origin); }
+};
+/// If a larger share falls beyond a density's axes, the result says so.
+inline constexpr double kMostUnseen = 1e-3;
 
 /// How many round numbers a decade has: 1, 2 and 5, or twenty.
 enum class Spacing : std::uint8_t { kCoarse, kFine };
@@ -34,6 +46,10 @@ Array ladder_array(std::string name, std::string unit, const Axis& rungs, const 
 
 /// Whether the run has arrays with a number for each member.
 bool keeps_records(const engine::Job& job);
+/// A member's record, from this field on.
+inline const double* record_of(const Model& model, const Tally& tally, u64 member, u64 field) {
+  return &tally.records[member * model.record_fields + field];
+}
 /// One number of each record, times `factor`.
 std::vector<double> recorded(const engine::Job& job, const Tally& tally, int field,
                              double factor = 1);

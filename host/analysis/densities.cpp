@@ -15,7 +15,6 @@ namespace {
 
 /// Weights are rounded to this share of a mean free time.
 constexpr double kTicksPerFreePath = 4096;
-constexpr double kMostUnseen = 1e-3;
 
 /// A round speed that few members pass, by the first steps of a few of them.
 double speed_limit(Job pilot) {
@@ -40,11 +39,6 @@ double speed_limit(Job pilot) {
   return std::ceil(kMargin * fastest / step_size) * step_size;
 }
 
-struct Dimension {
-  const char* name;
-  double unit, origin;
-};
-
 void add_density(const char* name, const char* unit, const observe::Grid& grid,
                  const Dimension& columns, const Dimension& rows, const Job& job,
                  const Tally& tally, Result& result) {
@@ -59,11 +53,8 @@ void add_density(const char* name, const char* unit, const observe::Grid& grid,
   std::ranges::transform(ticks, density.begin(), [&](u64 count) {
     return count == 0 ? 0 : static_cast<double>(count) / (total * cell);
   });
-  result.arrays.push_back({name,
-                           unit,
-                           {scene_axis(rows.name, grid.rows, rows.unit, rows.origin),
-                            scene_axis(columns.name, grid.columns, columns.unit, columns.origin)},
-                           density});
+  result.arrays.push_back(
+      {name, unit, {rows.along(grid.rows), columns.along(grid.columns)}, density});
   if (total - seen > kMostUnseen * total) {
     result.warnings.push_back(
         fmt::format("members spent {:.2g}% of their time beyond the axes of {}",

@@ -50,8 +50,7 @@ void warn_if_short(Result& result, double visits, double boxes) {
   if (visits >= kEnoughVisits * boxes) return;
   result.warnings.push_back(
       fmt::format("the portions may read low, as each visited box was hit only {:.2g} times on "
-                  "average; give more "
-                  "--collisions or a larger --box",
+                  "average; give more --collisions or a larger --box",
                   visits / boxes));
 }
 

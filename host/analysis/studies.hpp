@@ -10,6 +10,11 @@ namespace carom::analysis {
 
 using engine::Job;
 
+/// The spacing of the run's numbers at 1.
+inline double epsilon_of(const Job& job) {
+  return job.options.precision == Precision::kF32 ? 0x1p-23 : 0x1p-52;
+}
+
 void collect_lifetimes(const Job& job, const Tally& tally, Result& result);
 
 void plan_lyapunov(Job& job);

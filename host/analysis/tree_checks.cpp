@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/analysis/axes.hpp"
 #include "host/analysis/trees.hpp"
 #include "host/analysis/worst.hpp"
 #include "host/reference/tree_reference.hpp"
@@ -20,7 +21,7 @@ void add_errors(const Job& job, const std::vector<Snapshot>& snapshots, const do
   const scene::Tree& tree = *job.scene.tree;
   const reference::TreeReference reference(tree, engine::laws_of(tree));
   const double sensitivity = reference.sensitivity();
-  const double epsilon = job.model.is_single() ? 0x1p-23 : 0x1p-52;
+  const double epsilon = epsilon_of(job);
   for (std::size_t i = 1; i < snapshots.size(); ++i) {
     const std::vector<tree::Node<double>> truth =
         reference.step(snapshots[i - 1].nodes, snapshots[i - 1].time, wind[0], wind[1]);
@@ -53,8 +54,7 @@ std::vector<Check> check_tree(const Job& job, Backend& subject) {
   std::vector<double> errors;
   for (u64 member = 0; member < members; ++member) {
     add_errors(job, recording.snapshots(tally, member),
-               &tally.records[member * recording.model().record_fields + static_cast<u64>(winds)],
-               errors);
+               record_of(recording.model(), tally, member, winds), errors);
   }
   std::ranges::replace_if(errors, [](double error) { return std::isnan(error); }, HUGE_VAL);
   std::ranges::sort(errors);

@@ -15,7 +15,7 @@ namespace {
 constexpr u64 kMostTrees = 10'000'000;
 
 /// A window counts as a square of side 2, which the boundary map's grids cover.
-BoxGrid grid_of(const Job& job) {
+BoxGrid window_grid_of(const Job& job) {
   return BoxGrid::over(2, 2 * job.options.box.value_or(kDefaultBox));
 }
 
@@ -54,7 +54,7 @@ void plan_tree_portion(Job& job) {
     throw InputError({"--box"}, "for a tree it is a share of the window's sides, from 1e-4 to 1");
   if (job.members > kMostTrees) throw InputError("portion takes at most 1e7 trees");
 
-  const BoxGrid grid = grid_of(job);
+  const BoxGrid grid = window_grid_of(job);
   const std::array<u32, 2> plane = plane_of(job);
   const Extents extents = extents_of(job, nodes, plane).front();
   const auto axis = [&](u32 quantity) {
@@ -81,7 +81,7 @@ void plan_tree_portion(Job& job) {
 
 /// Each member's bitmap gives way to its portions, in boxes of each size.
 void condense_tree_portion(const Job& job, const MemberRange& members, Tally& tally) {
-  const BoxGrid grid = grid_of(job);
+  const BoxGrid grid = window_grid_of(job);
   const u64 words = job.model.bitmap_words;
   for (u64 i = 0; i < members.count; ++i) {
     const auto bits = std::span(tally.marks).subspan(i * words, words);
@@ -100,7 +100,7 @@ void collect_tree_portion(const Job& job, const Tally& tally, Result& result) {
   const tree::Portrait& portrait = portrait_of(job.model);
   const char* across = kNodeQuantities.at(portrait.column_quantity);
   const char* up = kNodeQuantities.at(portrait.row_quantity);
-  const double box = grid_of(job).side / 2;
+  const double box = window_grid_of(job).side / 2;
 
   Sheet ladder{"ladder", {"box", "phase_space_portion", "error"}};
   for (int rung = 0; rung < kRungsOfALadder; ++rung) {
@@ -122,7 +122,7 @@ void collect_tree_portion(const Job& job, const Tally& tally, Result& result) {
     result.arrays.push_back({"visited_boxes",
                              "boolean",
                              {scene_axis(up, portrait.rows), scene_axis(across, portrait.columns)},
-                             Marks::unpack(grid_of(job), tally.marks).visited});
+                             Marks::unpack(window_grid_of(job), tally.marks).visited});
   } else if (keeps_records(job)) {
     result.arrays.push_back(
         {"phase_space_portion", "share", member_axes(job), recorded(job, tally, 0)});

@@ -86,7 +86,7 @@ void collect_section_tables(const Job& job, const Tally& tally, Result& result) 
         std::vector<double>& row = result.sheets[first + i].rows.emplace_back(std::vector{
             static_cast<double>(member), time, position.x, position.y, velocity.x, velocity.y});
         if (winds < 0) continue;
-        const double* wind = &tally.records[member * model.record_fields + static_cast<u64>(winds)];
+        const double* wind = record_of(model, tally, member, winds);
         row.insert(row.end(), wind, wind + 2);
       }
     }

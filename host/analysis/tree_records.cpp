@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
+#include "host/analysis/axes.hpp"
 #include "host/analysis/trees.hpp"
 #include "host/engine/backends.hpp"
 
@@ -20,7 +22,7 @@ int place_snapshots(Model& model, u64 count) {
 }
 
 Snapshot snapshot_at(const Model& model, const Tally& tally, u64 member, u64 field) {
-  const double* record = &tally.records[member * model.record_fields + field];
+  const double* record = record_of(model, tally, member, field);
   return {*record,
           {reinterpret_cast<const tree::Node<double>*>(record + 1),
            static_cast<std::size_t>(model.tree->structure.watched)}};
@@ -96,8 +98,7 @@ void record_motions(Model& model) {
 }
 
 bool has_blown_up(const Model& model, const Tally& tally, u64 member) {
-  const auto field = static_cast<u64>(model.tree->watch.motion_record);
-  return tally.records[member * model.record_fields + field] ==
+  return *record_of(model, tally, member, model.tree->watch.motion_record) ==
          static_cast<double>(tree::Motion::kBlownUp);
 }
 

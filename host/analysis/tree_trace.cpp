@@ -23,7 +23,7 @@ void plan_tree_trace(Job& job) {
     throw InputError({"--every"}, "this would be over 1e7 rows; choose fewer --nodes");
 }
 
-Result trace_tree(const Job& job, const std::function<void(const TraceRow&)>& on_row) {
+Result trace_tree(const Job& job, const OnRow& on_row) {
   const std::vector<int> nodes = traced_nodes(job);
   const Recording recording(job, nodes, job.model.tree->steps, job.options.every);
   const Tally tally = engine::open_cpu(job.options)

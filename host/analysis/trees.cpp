@@ -30,7 +30,7 @@ void check_observers(const Job& job) {
 void plan_period(Job& job) {
   const scene::Tree& tree = *job.scene.tree;
   const double nodes = tree.nodes();
-  const double epsilon = job.model.is_single() ? 0x1p-23 : 0x1p-52;
+  const double epsilon = epsilon_of(job);
   tree::Watch& watch = job.model.tree->watch;
   watch.finds_period = true;
   watch.period_tolerance =

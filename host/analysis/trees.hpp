@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/analysis/studies.hpp"
+#include "host/analysis/trace.hpp"
 #include "host/engine/tree_job.hpp"
 
 // What the commands do with trees.
@@ -65,7 +66,7 @@ void plan_portraits(Job& job);
 void collect_portraits(const Job& job, const Tally& tally, Result& result);
 
 void plan_tree_trace(Job& job);
-Result trace_tree(const Job& job, const std::function<void(const TraceRow&)>& on_row);
+Result trace_tree(const Job& job, const OnRow& on_row);
 
 void plan_tree_portion(Job& job);
 void condense_tree_portion(const Job& job, const MemberRange& members, Tally& tally);

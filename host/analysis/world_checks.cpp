@@ -21,10 +21,6 @@ Model bare_model(const Job& job) {
   return model;
 }
 
-double epsilon_of(const Job& job) {
-  return job.model.world->structure.is_single ? 0x1p-23 : 0x1p-52;
-}
-
 u64 worlds_within(const Job& job, double cost_each, double cost) {
   return std::min(static_cast<u64>(std::clamp(cost / cost_each, 1.0, 100.0)), job.members);
 }

@@ -18,8 +18,7 @@ using observe::Grid;
 
 constexpr int kMostIntervals = 100;
 /// With more colours than these, their shares are an array alone.
-constexpr int kMostColumns = 8;
-constexpr double kMostUnseen = 1e-3;
+constexpr int kMostColoursShown = 8;
 /// A histogram of one coordinate has a single row.
 constexpr BinAxis kOneRow{0, 1, 1};
 
@@ -83,11 +82,6 @@ void plan_histograms_of(Job& job) {
   if (model.bins != seen + 2) watch.seen_bin = seen;
 }
 
-struct Dimension {
-  std::string name;
-  double unit;
-};
-
 /// A grid's counts as a density of balls.
 Array density_of(std::string name, std::string unit, const Grid& grid, const Dimension& columns,
                  const Dimension& rows, const Job& job, const Tally& tally, Result& result) {
@@ -105,12 +99,8 @@ Array density_of(std::string name, std::string unit, const Grid& grid, const Dim
   if (unseen > kMostUnseen)
     result.warnings.push_back(
         fmt::format("{:.2g}% of the balls were beyond the axes of {}", 100 * unseen, name));
-  Array array{std::move(name),
-              std::move(unit),
-              {scene_axis(columns.name, grid.columns, columns.unit)},
-              std::move(density)};
-  if (!rows.name.empty())
-    array.axes.insert(array.axes.begin(), scene_axis(rows.name, grid.rows, rows.unit));
+  Array array{std::move(name), std::move(unit), {columns.along(grid.columns)}, std::move(density)};
+  if (!rows.name.empty()) array.axes.insert(array.axes.begin(), rows.along(grid.rows));
   return array;
 }
 
@@ -184,7 +174,7 @@ void collect_colours(const Job& job, const Tally& tally, Result& result) {
   const spheres::Watch& watch = world.watch;
   const auto colours = static_cast<u32>(world.structure.colours);
   const std::span labels(&job.model.numbers[world.colours_at], colours);
-  const std::span shown = labels.first(colours <= kMostColumns ? colours : 0);
+  const std::span shown = labels.first(colours <= kMostColoursShown ? colours : 0);
   Sheet sheet{"colour_shares", {"time", "colours_left", "colours_left_error"}, {}, true};
   for (const double label : shown) sheet.columns.push_back(fmt::format("share_{:.0f}", label));
 
@@ -205,8 +195,8 @@ void collect_colours(const Job& job, const Tally& tally, Result& result) {
 
   Axis by_colour{"colour", {labels.front() - 0.5}};
   for (const double label : labels) by_colour.edges.push_back(label + 0.5);
-  const Axis by_time = scene_axis("time", {-0.5, 1, static_cast<u32>(sheet.rows.size())},
-                                  watch.interval * engine::tick_of(job));
+  const Axis by_time =
+      counting_axis("time", sheet.rows.size(), watch.interval * engine::tick_of(job));
   result.arrays.push_back({"colour_shares", "share", {by_time, by_colour}, std::move(shares)});
   result.sheets.push_back(std::move(sheet));
   result.estimates.push_back(consensus.mean_y().named(

@@ -39,8 +39,7 @@ void plan_world_trace(Job& job) {
     samples_before(job, job.model.world->is_timed ? job.model.world->max_time : 0);
 }
 
-Result trace_world(const Job& job, bool begins_at_zero,
-                   const std::function<void(const TraceRow&)>& on_row) {
+Result trace_world(const Job& job, bool begins_at_zero, const OnRow& on_row) {
   const std::unique_ptr<Backend> backend = engine::open_cpu(job.options);
   Model model;
   const auto replay = [&](int samples) {

@@ -104,15 +104,12 @@ void collect_final_states(const Job& job, const Tally& tally, Result& result) {
         values.push_back(std::isnan(kept.clock) ? not_a_number() : value);
     }
   }
-  const auto counted = [](const char* name, u64 count) {
-    return scene_axis(name, {-0.5, 1, static_cast<u32>(count)});
-  };
-  result.arrays.push_back(
-      {"final_states",
-       "x, y, z, vx, vy, vz, radius, mass, colour, door",
-       {counted("member", job.members), counted("body", static_cast<u64>(structure.balls)),
-        counted("field", kFieldsOfABall)},
-       std::move(values)});
+  result.arrays.push_back({"final_states",
+                           "x, y, z, vx, vy, vz, radius, mass, colour, door",
+                           {counting_axis("member", job.members),
+                            counting_axis("body", static_cast<u64>(structure.balls)),
+                            counting_axis("field", kFieldsOfABall)},
+                           std::move(values)});
 }
 
 }  // namespace
@@ -130,8 +127,7 @@ void keep_states(Model& model, int states) {
 
 Kept::Kept(const Model& model, const Tally& tally, u64 member) {
   const spheres::Records& records = model.world->watch.records;
-  const double* record =
-      &tally.records[member * model.record_fields + static_cast<u64>(records.first)];
+  const double* record = record_of(model, tally, member, records.first);
   clock = *record;
   states = {reinterpret_cast<const spheres::BallState*>(record + 1),
             static_cast<std::size_t>(records.states) *

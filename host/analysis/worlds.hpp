@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/analysis/studies.hpp"
+#include "host/analysis/trace.hpp"
 #include "host/engine/world_job.hpp"
 
 // What the commands do with worlds of balls.
@@ -29,8 +30,7 @@ struct Kept {
 TraceRow row_of(const Job& job, double clock, int body, const spheres::BallState& ball);
 
 void plan_world_trace(Job& job);
-Result trace_world(const Job& job, bool begins_at_zero,
-                   const std::function<void(const TraceRow&)>& on_row);
+Result trace_world(const Job& job, bool begins_at_zero, const OnRow& on_row);
 
 std::vector<Check> check_world(const Job& job, Backend& subject);
 
