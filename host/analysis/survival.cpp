@@ -93,8 +93,10 @@ void plan_survival(Job& job) {
 }
 
 void collect_survival(const Job& job, const Tally& tally, Result& result) {
-  const u64 members = tally.counts().sound() + tally.counts()[Fate::kEndless];
-  if (!job.model.structure.observers.survival || members == 0) return;
+  if (!job.model.structure.observers.survival) return;
+  const Counts counts = tally.counts();
+  const u64 members = counts.sound() + counts[Fate::kEndless];
+  if (members == 0) return;
   const observe::SurvivalSettings& settings = job.model.settings.observers.survival;
   add_survival(job, tally,
                {"time", "escape_rate", "1/time", settings.times, job.time_unit(), false}, members,

@@ -56,16 +56,16 @@ double try_drawing(const Job& job, const flow::World& world, int wanted) {
 }
 
 /// A start typed on a wall is seldom exactly on it. Gives why it cannot be one, if it cannot.
-const char* bring_inside(const Job& job, const flow::World& world,
-                         const std::optional<table::Atlas>& atlas, billiard::GivenStart& start) {
+const char* bring_inside(const Job& job, const flow::World& world, const table::Atlas& atlas,
+                         billiard::GivenStart& start) {
   Vec2<double>& point = start.ray.origin;
   if (!flow::is_moderate(flow::sum_of_sizes(point) + flow::sum_of_sizes(start.ray.direction)))
     return "is not finite";
   if (flow::size_at(point) > 1e6 || flow::size_at(start.cell) > 1e15)
     return "lies too far from the table";
-  if (atlas && !world.is_among_faces(point)) {
+  if (world.has_faces() && !world.is_among_faces(point)) {
     const auto ray = billiard::convert_ray<table::Exact>(start.ray);
-    const table::Face* wall = atlas->nearest(ray, job.geometry.frame.join_distance());
+    const table::Face* wall = atlas.nearest(ray, job.geometry.frame.join_distance());
     if (wall == nullptr) return "lies outside the table";
     point = convert<double>(wall->curve.nearest(ray.origin));
   }
@@ -119,8 +119,7 @@ void set_flow_starts(Job& job, const flow::Equations& equations) {
           kSpeedMargin * try_drawing(job, world, needs_speed ? kSpeedSamples : kLeastSuccesses);
       return;
     }
-    std::optional<table::Atlas> atlas;
-    if (world.has_faces()) atlas.emplace(job.geometry);
+    const table::Atlas atlas(job.geometry);
     for (std::size_t i = 0; i < model.starts.size(); ++i) {
       if (const char* cause = bring_inside(job, world, atlas, model.starts[i]))
         job.given.refuse(i, cause);

@@ -152,7 +152,7 @@ void read_obstacle(const Value& table, const Context& context, Description& scen
   const Value& type = table.at("type");
   auto [read_shape, keys] = io::choose("type", type.text(), types, type.where);
   keys.insert(keys.end(), {"type", "loose"});
-  const Surface surface = read_surface(table, keys, context.parameters, scene);
+  const Surface surface = read_surface(table, std::move(keys), context.parameters, scene);
   const Value* loose = table.find("loose");
   Obstacle obstacle{.surface = scene.surfaces.size(),
                     .loose = loose != nullptr && loose->boolean(),

@@ -35,6 +35,10 @@ std::string subject_of(const Value& value) {
   return fmt::format("'{}'", value.key);
 }
 
+double checked(double number, const Value& source) {
+  return is_in_range(number) ? number : checked_magnitude(number, subject_of(source), source.where);
+}
+
 }  // namespace
 
 Parameters::Parameters(const Value::List& definitions)
@@ -63,18 +67,18 @@ void Parameters::resolve(std::size_t index, const Value::List& definitions,
   }
 
   waiting.push_back(index);
-  for (const formula::Node& node : formula_of(definition, names_).nodes) {
+  const formula::Formula parsed = formula_of(definition, names_);
+  for (const formula::Node& node : parsed.nodes) {
     if (node.operation == Operation::kVariable) resolve(node.variable, definitions, waiting);
   }
   waiting.pop_back();
-  values_[index] = number(definition);
+  values_[index] = checked(formula::evaluate(parsed, values_), definition);
 }
 
 double Parameters::number(const Value& value) const {
   const double* typed = std::get_if<double>(&value.content);
-  const double result =
-      typed != nullptr ? *typed : formula::evaluate(formula_of(value, names_), values_);
-  return is_in_range(result) ? result : checked_magnitude(result, subject_of(value), value.where);
+  return checked(typed != nullptr ? *typed : formula::evaluate(formula_of(value, names_), values_),
+                 value);
 }
 
 double Parameters::positive(const Value& value) const {

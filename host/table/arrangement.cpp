@@ -19,18 +19,18 @@ class Cutter {
  public:
   Cutter(const Drawing& drawing, const MeetingReach& reach)
       : drawing_(drawing), pieces_(drawing.pieces), reach_(reach), cuts_(pieces_.size()) {
-    const std::vector<Piece>& pieces = pieces_;
     std::vector<Box> boxes;
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      const Curve& curve = pieces[i].curve;
+    boxes.reserve(pieces_.size());
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+      const Curve& curve = pieces_[i].curve;
       cuts_[i] = {{0, add(curve.from)}, {1, add(curve.to)}};
       boxes.push_back(curve.bounds());
     }
     BoxIndex::for_each_near_pair(boxes, reach.end,
                                  [this](std::size_t i, std::size_t j) { cut_pair(i, j); });
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
       // No arc may nearly close: its ends would hardly fix its circle.
-      const Curve& curve = pieces[i].curve;
+      const Curve& curve = pieces_[i].curve;
       if (curve.is_circle() && cuts_[i].size() > 2) cuts_[i].push_back({0.5L, add(curve.at(0.5L))});
     }
   }
@@ -110,8 +110,8 @@ class Cutter {
     const auto first_of = [&](std::size_t stack) -> const Span& {
       return result_.spans[result_.stacks[stack].front()];
     };
-    const Point middle = span.curve.at(0.5L);
     const auto same = std::ranges::find_if(candidates, [&](std::size_t stack) {
+      const Point middle = span.curve.at(0.5L);
       const Curve& other = first_of(stack).curve;
       // Only a shared line or circle counts: the two sides of a thin lens do not.
       const Exact turning =
@@ -126,7 +126,7 @@ class Cutter {
     } else {
       const std::size_t other = first_of(*same).piece;
       if (drawing_.body_of(other).is_traced && pieces_[other].body == pieces_[span.piece].body)
-        result_.crossings.push_back({other, span.piece, middle});
+        result_.crossings.push_back({other, span.piece, span.curve.at(0.5L)});
       span.stack = *same;
       span.along_stack = first_of(*same).from == span.from;
     }

@@ -1,18 +1,16 @@
 #include "host/table/atlas.hpp"
 
-#include <algorithm>
+#include <ranges>
 
 namespace carom::table {
 
-Atlas::Atlas(const Geometry& geometry) : geometry_(geometry) {
-  std::vector<Box> boxes(geometry.faces.size());
-  std::ranges::transform(geometry.faces, boxes.begin(),
-                         [](const Face& f) { return f.curve.bounds(); });
-  index_ = BoxIndex(boxes);
-}
-
 template <class Penalty>
 const Face* Atlas::search(const Point& point, Exact reach, Penalty penalty) const {
+  std::call_once(is_indexed_, [this] {
+    const auto bounds = [](const Face& face) { return face.curve.bounds(); };
+    index_ =
+        BoxIndex(geometry_.faces | std::views::transform(bounds) | std::ranges::to<std::vector>());
+  });
   const Face* best = nullptr;
   index_.for_each_near(Box::around(point).widened(reach), [&](std::size_t i) {
     const Face& face = geometry_.faces[i];

@@ -42,10 +42,10 @@ std::string Gaps::describe(const End& first, const End& second) const {
 }
 
 void Gaps::refuse_narrow() const {
+  if (std::ranges::all_of(ends_, [](const End& e) { return e.obstacle->loose; })) return;
   const Exact narrow = 0.02L * drawing_.frame.size;
   std::vector<Box> boxes(ends_.size());
   std::ranges::transform(ends_, boxes.begin(), [](const End& e) { return Box::around(e.point); });
-  if (std::ranges::all_of(ends_, [](const End& e) { return e.obstacle->loose; })) return;
   BoxIndex::for_each_near_pair(boxes, narrow, [&](std::size_t i, std::size_t j) {
     const End& first = ends_[i];
     const End& second = ends_[j];

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "host/scene/limits.hpp"
@@ -24,10 +25,9 @@ constexpr Exact kMostBiasInFloats = 0.05L;
 /// Faces this far outside a lattice's cell, in skins, may still be hit from within it.
 constexpr Exact kCellMargin = 64;
 
-void add(Measure& measure, const Face& face, const std::optional<Cell>& cell) {
+void add_area(Measure& measure, const Face& face, const std::optional<Cell>& cell) {
   if (face.is_outdoors) return;
   measure.area += cell ? cell->swept_area(face.curve) : face.curve.swept_area();
-  if (!face.is_image) measure.perimeter += face.curve.length();
 }
 
 /// Replaces the faces of a lattice's obstacles by their images near the cell. A face has one at
@@ -55,7 +55,7 @@ std::vector<Face> images_near(const Cell& cell, const std::vector<Face>& faces, 
 
 Box bounds_of(const std::vector<Face>& faces) {
   Box box = faces.front().curve.bounds();
-  for (const Face& face : faces) box = box.with(face.curve.bounds());
+  for (const Face& face : faces | std::views::drop(1)) box = box.with(face.curve.bounds());
   return box;
 }
 
@@ -109,8 +109,8 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
     surroundings = region.surroundings;
     faces.reserve(drawing.pieces.size());
     for (const Loop& loop : region.loops) {
-      for (const Corner& corner : loop) add(drawn, corner.face, cell);
-      std::ranges::move(seal(loop, skin), std::back_inserter(faces));
+      for (const Corner& corner : loop) add_area(drawn, corner.face, cell);
+      faces.append_range(seal(loop, skin) | std::views::as_rvalue);
     }
     drawn.perimeter = region.arc_length;
   } catch (const Tangle& tangle) {
@@ -121,7 +121,8 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
   }
   border.reserve(faces.size());
   for (const Face& face : faces) {
-    add(sealed, face, cell);
+    add_area(sealed, face, cell);
+    if (!face.is_outdoors && !face.is_image) sealed.perimeter += face.curve.length();
     border.push_back(face.curve);
   }
   std::erase_if(faces, [](const Face& face) { return face.is_image; });

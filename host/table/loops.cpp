@@ -52,9 +52,9 @@ std::vector<std::vector<Step>> trace_loops(const std::vector<Link>& links) {
   std::unordered_map<std::size_t, Vertex> vertices(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     vertices[links[i].from].leaving.push_back(i);
-    for (const std::size_t end : {links[i].from, links[i].to}) {
-      vertices[end].shortest = min(vertices[end].shortest, links[i].curve.length());
-    }
+    const Exact length = links[i].curve.length();
+    for (const std::size_t end : {links[i].from, links[i].to})
+      vertices[end].shortest = min(vertices[end].shortest, length);
   }
 
   std::vector<std::vector<Step>> loops;

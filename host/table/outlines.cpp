@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace carom::table {
@@ -150,8 +151,10 @@ std::vector<Outline> find_outlines(const Drawing& drawing) {
   }
 
   std::set<std::size_t> open = open_pieces(drawing);
-  for (auto layer = peel(pieces, open); !layer.empty(); layer = peel(pieces, open)) {
-    outlines.insert(outlines.end(), layer.begin(), layer.end());
+  while (!open.empty()) {
+    std::vector<Outline> layer = peel(pieces, open);
+    if (layer.empty()) break;
+    outlines.append_range(layer | std::views::as_rvalue);
   }
   return outlines;
 }

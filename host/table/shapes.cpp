@@ -13,6 +13,7 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
     : scene_(scene), geometry_(geometry), slack_(geometry.skin / 8) {
   using Real = Working<Scalar>;
   const std::vector<Face>& faces = geometry.faces;
+  carriers.reserve(faces.size());
   std::vector<std::size_t> on_hull;
   std::map<std::tuple<std::size_t, Exact, Exact>, u32> whole_entries;
   for (std::size_t i = 0; i < faces.size(); ++i) {
