@@ -159,7 +159,7 @@ Result descend(const Trials& trials, engine::Fleet& fleet, const Options& option
   for (u64 iteration = 0;; ++iteration) {
     const Values gradient = gradient_in(result);
     std::vector<double>& row = add_row(history, iteration, {values, result.estimate("loss").value});
-    row.insert(row.end(), gradient.begin(), gradient.end());
+    row.append_range(gradient);
     if (iteration == iterations) break;
     if (options.on_progress)
       options.on_progress(static_cast<double>(iteration) / static_cast<double>(iterations), 0);

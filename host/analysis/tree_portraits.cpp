@@ -117,8 +117,7 @@ void plan_portraits(Job& job) {
 
   std::vector<u32> quantities;
   for (const auto& group : {planes, of_strobes}) {
-    for (const Plane& plane : group)
-      quantities.insert(quantities.end(), plane.quantities.begin(), plane.quantities.end());
+    for (const Plane& plane : group) quantities.append_range(plane.quantities);
   }
   const std::vector<Extents> extents = extents_of(job, nodes, quantities);
   engine::watch_nodes(model, nodes);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 #include "host/analysis/axes.hpp"
 #include "host/analysis/trees.hpp"
@@ -80,16 +80,14 @@ std::vector<int> chosen_nodes(const Job& job) {
       throw InputError({"--nodes"}, fmt::format("the tree has no node '{}'; its nodes are T to {}",
                                                 name, tree.name_of(tree.nodes() - 1)));
     }
-    if (std::ranges::count(nodes, *node) == 0) nodes.push_back(*node);
+    if (!std::ranges::contains(nodes, *node)) nodes.push_back(*node);
   }
   if (nodes.empty()) throw InputError({"--nodes"}, "needs at least one node");
   return nodes;
 }
 
 std::vector<int> all_nodes(const Job& job) {
-  std::vector<int> nodes(static_cast<std::size_t>(job.model.tree->structure.nodes));
-  std::iota(nodes.begin(), nodes.end(), 0);
-  return nodes;
+  return std::views::iota(0, job.model.tree->structure.nodes) | std::ranges::to<std::vector>();
 }
 
 void record_motions(Model& model) {

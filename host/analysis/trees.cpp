@@ -15,9 +15,9 @@ using tree::Motion;
 
 void check_observers(const Job& job) {
   for (const Observer observer : job.options.observe.value()) {
-    if (std::ranges::count(std::array{Observer::kPeriod, Observer::kLyapunov, Observer::kSection,
-                                      Observer::kDensity, Observer::kPhaseSpace},
-                           observer) != 0)
+    if (std::ranges::contains(std::array{Observer::kPeriod, Observer::kLyapunov, Observer::kSection,
+                                         Observer::kDensity, Observer::kPhaseSpace},
+                              observer))
       continue;
     throw InputError({"--observe"},
                      fmt::format("{} does not apply to trees, which have period, lyapunov, "

@@ -90,7 +90,7 @@ std::vector<Check> check_billiard(const engine::Job& job, Backend& subject) {
       sample_size(job,
                   100.0 * layout.faces * (layout.has_free_forms ? 4 : 1) * (layout.bends ? 4 : 1),
                   1e5)));
-  checks.insert(checks.end(), invariants.begin(), invariants.end());
+  checks.append_range(invariants);
   if (!job.geometry.is_open()) checks.push_back(matches_santalo(job, subject));
 
   return checks;
@@ -146,8 +146,7 @@ Result validate(engine::Session& session, const engine::Job& job,
                       fmt::format("digest {:016x}", other.counts().digest)});
   }
 
-  const std::vector<Check> more = check_system(job, subject, counts.digest);
-  checks.insert(checks.end(), more.begin(), more.end());
+  checks.append_range(check_system(job, subject, counts.digest));
 
   collect_observers(job, tally, result);
   result.arrays.clear();

@@ -138,7 +138,7 @@ void set_grid(Job& job, const GridSize& size) {
 
 void set_doors(Job& job, const std::optional<std::string>& name) {
   const std::vector<std::string>& names = job.scene.doors;
-  if (name && !names.empty() && std::ranges::find(names, *name) == names.end())
+  if (name && !names.empty() && !std::ranges::contains(names, *name))
     throw InputError({"--starts"}, io::unknown("door", *name, names));
   std::vector<const table::Face*> faces;
   Exact total = 0;

@@ -125,7 +125,7 @@ std::vector<double> given_worlds(Job& job) {
   std::vector<double> numbers;
   if (const auto* list = std::get_if<ListedStarts>(&starts);
       list != nullptr && world.dimensions == 2) {
-    for (const Start& row : list->rows) numbers.insert(numbers.end(), row.begin(), row.end());
+    for (const Start& row : list->rows) numbers.append_range(row);
   } else if (const auto* array = std::get_if<ArrayStarts>(&starts)) {
     if (std::cmp_not_equal(array->columns, 2 * world.dimensions))
       throw InputError(

@@ -85,8 +85,7 @@ void place_faces(const scene::Description& scene, const table::Geometry& geometr
   std::ranges::transform(faces, boxes.begin(), [](const Face& face) {
     return Box{table::exact(face.low), table::exact(face.high)};
   });
-  Box region = boxes.front();
-  for (const Box& box : boxes) region = region.with(box);
+  const Box region = std::ranges::fold_left(boxes, boxes.front(), &Box::with);
 
   table::CellLists<double> cells(
       region, has_grid ? kCellsPerFace * static_cast<Exact>(faces.size()) : 0.25L, boxes);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/formula/formula.hpp"
 
@@ -41,7 +42,7 @@ Real compute(Operation operation, Real a, Real b) {
     case kMax:      return std::max(a, b);
   }
   // clang-format on
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 template double compute(Operation, double, double);

@@ -122,8 +122,7 @@ struct ListNames : peg::nothing<Rule> {};
 template <>
 struct ListNames<Name> {
   static void apply(const auto& match, std::vector<std::string>& names) {
-    if (std::ranges::find(names, match.string_view()) == names.end())
-      names.push_back(match.string());
+    if (!std::ranges::contains(names, match.string_view())) names.push_back(match.string());
   }
 };
 

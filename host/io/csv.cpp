@@ -25,8 +25,7 @@ std::string not_a_number(const std::string& name, std::string_view cell) {
 /// Beside decimal commas a point may group thousands, so a file must keep to one mark.
 struct DecimalMark {
   bool admits(std::string_view number) {
-    return admits(DecimalMark{number.find('.') != std::string_view::npos,
-                              number.find(',') != std::string_view::npos});
+    return admits(DecimalMark{number.contains('.'), number.contains(',')});
   }
   bool admits(const DecimalMark& other) {
     point = point || other.point;
@@ -123,7 +122,7 @@ Rows parse_csv(std::string_view text, const std::string& source,
   Lines lines(text);
   const CsvLayout layout = read_layout(lines, source, wanted, optional);
   std::vector<std::string> names = wanted;
-  names.insert(names.end(), layout.extras.begin(), layout.extras.end());
+  names.append_range(layout.extras);
 
   Rows rows{.width = names.size(), .source = source, .extras = layout.extras};
   const std::size_t count = count_rows(lines, source, max_rows);
@@ -141,7 +140,7 @@ Rows parse_csv(std::string_view text, const std::string& source,
       // Read again in its place, a block with a fault throws the right error.
       Block again{.text = block.text, .mark = mark};
       if (!block.is_read || !mark.admits(block.mark)) reader.read(again, before);
-      rows.values.insert(rows.values.end(), block.values.begin(), block.values.end());
+      rows.values.append_range(block.values);
       for (const std::uint32_t line : block.lines) rows.lines.push_back(before + line);
       before += block.last_line;
     }

@@ -45,7 +45,7 @@ std::optional<CsvLayout> as_header(std::string_view line, Names names, const Nam
 
     CsvLayout layout{separator, labels.size()};
     std::ranges::copy_if(optional, std::back_inserter(layout.extras), count);
-    names.insert(names.end(), layout.extras.begin(), layout.extras.end());
+    names.append_range(layout.extras);
     for (const std::string& name : names) {
       if (count(name) > 1) throw InputError(where, "two columns are named " + name);
       layout.columns.push_back(std::ranges::find(labels, name) - labels.begin());

@@ -207,7 +207,7 @@ std::vector<DxfEntity> parse_dxf(std::string_view bytes, const std::string& sour
     DxfEntity& added = entities.emplace_back(
         DxfEntity{std::string(entity[0].value), std::string(layer != nullptr ? layer->value : "0"),
                   entity[0].line});
-    if (std::ranges::count(kKnownTypes, added.type) != 0) added.shape = shape_of(entity, source);
+    if (std::ranges::contains(kKnownTypes, added.type)) added.shape = shape_of(entity, source);
   }
   return entities;
 }

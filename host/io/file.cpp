@@ -65,7 +65,7 @@ void view_file(const std::filesystem::path& path, std::uintmax_t max_bytes,
 
 std::string_view as_text(std::string_view bytes, const std::string& source) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (bytes.find('\0') != std::string_view::npos)
+  if (bytes.contains('\0'))
     throw InputError({source}, "is not UTF-8 text; save it as plain text in that encoding");
   if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   return bytes;

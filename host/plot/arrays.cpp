@@ -168,9 +168,8 @@ std::vector<Picture> pictures_of_arrays(const Result& result) {
   std::vector<Picture> pictures;
   for (const Array& array : result.arrays) {
     // A sheet of the same name is drawn in its place, but for the points of a section.
-    if (array.axes.size() > 2 ||
-        (std::ranges::count(result.sheets, array.name, &Sheet::name) != 0 &&
-         !array.name.starts_with("section_")))
+    if (array.axes.size() > 2 || (std::ranges::contains(result.sheets, array.name, &Sheet::name) &&
+                                  !array.name.starts_with("section_")))
       continue;
     const Axis& first = array.axes.front();
     if (first.name == "member") {

@@ -27,7 +27,7 @@ std::string shown(std::string_view text, std::size_t most) {
 std::string escaped(std::string_view text) {
   std::string markup;
   for (const char byte : report::as_valid_utf8(text)) {
-    if (std::string_view("<>&\"'").find(byte) != std::string_view::npos) {
+    if (std::string_view("<>&\"'").contains(byte)) {
       markup.append("&#").append(std::to_string(int{byte})).push_back(';');
     } else {
       markup.push_back(is_control(byte) && byte != '\n' ? ' ' : byte);

@@ -163,7 +163,7 @@ Picture orbits_in(const Scene& scene, Options options) {
     starts.colours.push_back(options.colours_by_speed ? kInk : colour);
   }
   if (options.colours_by_speed) colour_by_speed(panel, paths);
-  std::ranges::move(walls_of(job, panel), std::back_inserter(panel.layers));
+  panel.layers.append_range(walls_of(job, panel));
   panel.layers.insert(panel.layers.end(), {implicit_walls_of(job, panel, 0), starts});
   return {
       "scene", paths.size() == 1 ? "an orbit" : fmt::format("{} orbits", paths.size()), {panel}};

@@ -92,7 +92,7 @@ std::vector<Picture> pictures_of_sheets(const Result& result) {
         picture.panels.push_back(std::move(panel));
     }
     if (sheet.name.starts_with("section_") &&
-        std::ranges::count(result.arrays, sheet.name, &Array::name) == 0) {
+        !std::ranges::contains(result.arrays, sheet.name, &Array::name)) {
       fit(picture.panels.emplace_back(
           Panel{.x = {label_of("x")},
                 .y = {label_of("vx")},

@@ -211,7 +211,7 @@ std::vector<std::string> subjects_of(const Result& sweep) {
 /// A door's name may hold anything.
 std::string as_file_name(std::string name, const std::vector<Picture>& others) {
   std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-  while (std::ranges::count(others, name, &Picture::name) != 0) name += '_';
+  while (std::ranges::contains(others, name, &Picture::name)) name += '_';
   return name;
 }
 
@@ -223,7 +223,7 @@ std::vector<Picture> pictures_of_sweep(const Result& sweep, const Options& optio
     throw InputError({"--closed-form"}, "is for curves, and this sweep is a map");
   std::vector<Picture> pictures = bifurcations_of(slice);
   const std::vector<std::string> names = subjects_of(sweep);
-  if (slice.is_a_map() && std::ranges::count(names, "periodic_fraction") != 0) {
+  if (slice.is_a_map() && std::ranges::contains(names, "periodic_fraction")) {
     pictures.push_back({"motion", slice.fixed, {map_of(slice, motion_at, [](auto&) {
                           return bar_of_motions();
                         })}});

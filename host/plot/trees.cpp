@@ -86,8 +86,7 @@ Animation tree_in(const Scene& scene, const Options& options, std::size_t frames
   Panel view = plan_view();
   std::vector<double> speeds;
   for (const State& state : *states) {
-    std::ranges::move(limbs_of(*tree, state, mixed(kPale, kPaper, 0.1), 3),
-                      std::back_inserter(view.layers));
+    view.layers.append_range(limbs_of(*tree, state, mixed(kPale, kPaper, 0.1), 3));
     for (const TraceRow& node : state) speeds.push_back(std::hypot(node.vx, node.vy));
   }
   fit(view);
@@ -98,8 +97,7 @@ Animation tree_in(const Scene& scene, const Options& options, std::size_t frames
   return {states->size() - first, [=](std::size_t frame) -> Picture {
             const State& state = states->at(first + frame);
             Panel panel = view;
-            std::ranges::move(limbs_of(*tree, state, {0.36, 0.24, 0.15}, 7),
-                              std::back_inserter(panel.layers));
+            panel.layers.append_range(limbs_of(*tree, state, {0.36, 0.24, 0.15}, 7));
             panel.layers.push_back(tips_of(*tree, state, view.bar));
             return {"scene", fmt::format("step {:.0f}", state.front().t), {panel}};
           }};

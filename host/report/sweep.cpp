@@ -42,7 +42,7 @@ std::vector<std::string> estimate_names(const Result& sweep) {
   std::vector<std::string> names;
   for (const Result& point : sweep.sweep) {
     for (const Estimate& estimate : point.estimates) {
-      if (std::ranges::find(names, estimate.name) == names.end()) names.push_back(estimate.name);
+      if (!std::ranges::contains(names, estimate.name)) names.push_back(estimate.name);
     }
   }
   return names;
@@ -61,11 +61,11 @@ std::vector<Sheet> sheets_of_sweep(const Result& sweep) {
       auto all = std::ranges::find(sheets, own.name, &Sheet::name);
       if (all == sheets.end()) {
         all = sheets.insert(all, {own.name, sweep.provenance.swept});
-        all->columns.insert(all->columns.end(), own.columns.begin(), own.columns.end());
+        all->columns.append_range(own.columns);
       }
       for (const std::vector<double>& row : own.rows) {
         std::vector<double>& longer = all->rows.emplace_back(values);
-        longer.insert(longer.end(), row.begin(), row.end());
+        longer.append_range(row);
       }
     }
   }

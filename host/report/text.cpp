@@ -83,7 +83,7 @@ void add_sheet(std::string& text, const Sheet& sheet, std::size_t most_rows) {
 void add_sweep(std::string& text, const Result& sweep, std::size_t most_rows) {
   const std::vector<std::string> names = estimate_names(sweep);
   Cells rows{sweep.provenance.swept};
-  rows.front().insert(rows.front().end(), names.begin(), names.end());
+  rows.front().append_range(names);
   for (const Result& point :
        std::span(sweep.sweep).first(std::min(sweep.sweep.size(), most_rows))) {
     std::vector<std::string>& row = rows.emplace_back();

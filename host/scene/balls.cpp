@@ -114,7 +114,7 @@ void read_file(const Value& table, const Context& context, const Recipe& common,
 
   const io::Rows rows = io::read_columns(context.folder / table.at("file").text(), names,
                                          {kMaxFileBytes, spheres::kMostBalls}, optional);
-  names.insert(names.end(), rows.extras.begin(), rows.extras.end());
+  names.append_range(rows.extras);
   const auto depth = std::ranges::count(names, "z");
   if (depth != std::ranges::count(names, "vz"))
     throw InputError({rows.source}, "has only one of the columns z and vz");

@@ -74,7 +74,7 @@ class ObstacleWriter {
 
   void add(const char* type, Value::List keys) const {
     keys.push_back({"type", where_, std::string(type)});
-    keys.insert(keys.end(), surface_.begin(), surface_.end());
+    keys.append_range(surface_);
     obstacles_.push_back({"obstacle", where_, Value::Table{std::move(keys)}});
   }
 
@@ -121,7 +121,7 @@ Value::List surface_of(const Value& table, const std::string& layer, const Locat
         return key.key == "surface" && key.text() == "door";
       };
       if (std::ranges::any_of(*keys, is_a_door) &&
-          std::ranges::count(*keys, "name", &Value::key) == 0)
+          !std::ranges::contains(*keys, "name", &Value::key))
         keys->push_back({"name", entry.where, layer});
     }
   }

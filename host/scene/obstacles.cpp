@@ -138,7 +138,7 @@ std::vector<io::Choice<ShapeType>> shape_types() {
   };
   for (std::size_t i = 0; i < added_obstacles().size(); ++i) {
     const ObstacleType& added = added_obstacles()[i];
-    if (std::ranges::count(types, added.name, &io::Choice<ShapeType>::name) != 0)
+    if (std::ranges::contains(types, added.name, &io::Choice<ShapeType>::name))
       throw std::logic_error("this program has two obstacle types named '" + added.name + "'");
     ShapeType type{std::bind_front(read_custom, i), {"center"}};
     for (const Key& key : added.keys) type.keys.emplace_back(key.name);

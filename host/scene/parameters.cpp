@@ -112,7 +112,7 @@ Vec2<double> Parameters::point(const Value& value) const {
 formula::Formula Parameters::function(const Value& value,
                                       std::vector<std::string> variables) const {
   const std::size_t kept = variables.size();
-  variables.insert(variables.end(), names_.begin(), names_.end());
+  variables.append_range(names_);
   return formula::bind(formula_of(value, variables), kept, values_);
 }
 

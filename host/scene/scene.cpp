@@ -72,7 +72,7 @@ const std::string& Scene::text() const { return document_->text; }
 void Scene::replace(const std::string& parameter, Setting setting) {
   std::vector<std::string> known;
   for (const scene::Value& definition : document_->parameters()) known.push_back(definition.key);
-  if (std::ranges::find(known, parameter) == known.end())
+  if (!std::ranges::contains(known, parameter))
     throw InputError({document_->name}, io::unknown("parameter", parameter, known));
   settings_[parameter] = std::move(setting);
 }

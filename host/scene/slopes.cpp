@@ -40,7 +40,7 @@ Expression Slopes::expression_of(const Value& value, std::vector<std::string> va
   for (std::size_t i = 0; i < variables.size(); ++i)
     meanings.push_back(graph_.variable(count() + i));
   for (const std::string& name : formula::names_in(value.text())) {
-    if (!scene_.parameters.contains(name) || std::ranges::count(variables, name) != 0) continue;
+    if (!scene_.parameters.contains(name) || std::ranges::contains(variables, name)) continue;
     variables.push_back(name);
     meanings.push_back(parameter(name));
   }

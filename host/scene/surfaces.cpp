@@ -133,11 +133,11 @@ Surface read_surface(const Value& obstacle, std::vector<std::string> other_keys,
   const SurfaceType type = name != nullptr ? io::choose("surface", name->text(), types, name->where)
                                            : types.front().meaning;
   other_keys.emplace_back("surface");
-  other_keys.insert(other_keys.end(), type.keys.begin(), type.keys.end());
+  other_keys.append_range(type.keys);
   for (const auto& [other_name, other] : types) {
     for (const std::string& key : other.keys) {
       const Value* stray = obstacle.find(key);
-      if (stray != nullptr && std::ranges::count(other_keys, key) == 0)
+      if (stray != nullptr && !std::ranges::contains(other_keys, key))
         stray->fail(fmt::format("needs surface = \"{}\"", other_name));
     }
   }

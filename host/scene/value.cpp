@@ -44,7 +44,7 @@ const Value& Value::at(std::string_view name) const {
 
 void Value::allow_only(const std::vector<std::string>& names) const {
   for (const Value& entry : entries()) {
-    if (std::ranges::find(names, entry.key) == names.end())
+    if (!std::ranges::contains(names, entry.key))
       throw InputError(entry.where, io::unknown("key", entry.key, names));
   }
 }

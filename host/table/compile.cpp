@@ -78,8 +78,8 @@ class Compiler {
       const auto& kind = shapes_.kinds.at(i);
       layout_.shapes[i] = {{static_cast<int>(words_.size()), kind.count},
                            static_cast<int>(order_.size())};
-      words_.insert(words_.end(), kind.words.begin(), kind.words.end());
-      order_.insert(order_.end(), kind.faces.begin(), kind.faces.end());
+      words_.append_range(kind.words);
+      order_.append_range(kind.faces);
     }
   }
 
@@ -159,7 +159,7 @@ class Compiler {
                                         static_cast<int>(table_.lists.size()), grid.columns,
                                         grid.rows};
     append(words_, grid.frame);
-    table_.lists.insert(table_.lists.end(), cells.lists().begin(), cells.lists().end());
+    table_.lists.append_range(cells.lists());
     return section;
   }
 

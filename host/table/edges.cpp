@@ -71,8 +71,7 @@ void Edges<Scalar>::finish() {
   std::ranges::transform(edges, boxes.begin(), [](const billiard::Edge<Scalar>& edge) {
     return Box{convert<Exact>(edge.low), convert<Exact>(edge.high)};
   });
-  Box region = boxes.front();
-  for (const Box& box : boxes) region = region.with(box);
+  const Box region = std::ranges::fold_left(boxes, boxes.front(), &Box::with);
   cells = CellLists<Scalar>(region, static_cast<Exact>(edges.size()) / 2, boxes);
 
   const billiard::Grid<Scalar> grid = cells.view();

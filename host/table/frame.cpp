@@ -1,6 +1,6 @@
 #include "host/table/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "host/table/geometry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

@@ -34,7 +34,7 @@ Sides::Sides(const scene::Description& scene, const Drawing& drawing, const Arra
     if (enclosing_ != 0)
       throw InputError(scene.inside.value().where,
                        "in a lattice particles live outside all outlines, but `inside` is in one");
-    if (scene.inside && std::ranges::count(owners_, false, &std::optional<Owner>::has_value) != 0) {
+    if (scene.inside && !std::ranges::all_of(owners_, &std::optional<Owner>::has_value)) {
       throw InputError(
           scene.inside->where,
           "in a lattice `inside` cannot choose a side of a wall that has two; for a channel, fill "

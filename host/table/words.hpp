@@ -16,7 +16,7 @@ template <class Scalar, class Record>
 void append(std::vector<Scalar>& words, const Record& record) {
   const auto numbers =
       std::bit_cast<std::array<Scalar, billiard::kWordsIn<Record, Scalar>>>(record);
-  words.insert(words.end(), numbers.begin(), numbers.end());
+  words.append_range(numbers);
 }
 
 template <class Scalar, class Record>
