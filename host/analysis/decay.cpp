@@ -16,13 +16,13 @@ constexpr double kMostCapped = 0.01;
 /// A rate that varies by less than this share counts as constant, however well it is measured.
 constexpr double kNegligible = 0.005;
 
-struct Window {
+struct WindowFit {
   Decay decay;
   double variation;  ///< The relative variance of the rate, with its noise.
 };
 
 /// The likelihood is greatest at escapes over exposure. Pearson's χ² tests it in each stretch.
-std::optional<Window> fit_window(std::span<const Census> curve, bool is_discrete) {
+std::optional<WindowFit> fit_window(std::span<const Census> curve, bool is_discrete) {
   const double escapes = curve.back().escaped - curve.front().escaped;
   double exposure = 0;
   for (const Census& census : curve.subspan(1)) exposure += census.exposure;
@@ -47,12 +47,12 @@ std::optional<Window> fit_window(std::span<const Census> curve, bool is_discrete
       chi_squared < freedom + 3 * std::sqrt(2 * freedom) + kNegligible * kNegligible * escapes;
   const double error =
       hazard / std::sqrt(escapes * stays) * (is_exponential ? 1 : std::sqrt(chi_squared / freedom));
-  return Window{{{is_discrete ? -std::log1p(-hazard) : hazard, error},
-                 curve.front().age,
-                 curve.back().age,
-                 is_exponential,
-                 false},
-                chi_squared / escapes};
+  return WindowFit{{{is_discrete ? -std::log1p(-hazard) : hazard, error},
+                    curve.front().age,
+                    curve.back().age,
+                    is_exponential,
+                    false},
+                   chi_squared / escapes};
 }
 
 /// Where the curve has levelled off, as regular orbits make it, only the rest can have a rate.
@@ -80,7 +80,7 @@ std::optional<Decay> fit_decay(std::vector<Census> curve, bool is_discrete) {
   const auto begin = std::ranges::find_if(curve, [&](const Census& at) {
     return at.inside <= curve.front().inside / kEarlyFall || at.age >= curve.back().age / 4;
   });
-  std::optional<Window> best;
+  std::optional<WindowFit> best;
   for (auto from = begin; from + 1 < curve.end() && !(best && best->decay.is_exponential); ++from) {
     const auto to = std::find_if(from + 1, curve.end() - 1, [&](const Census& at) {
       return at.inside <= from->inside / kFall;
@@ -88,7 +88,7 @@ std::optional<Decay> fit_decay(std::vector<Census> curve, bool is_discrete) {
     if (from != begin &&
         (to->inside > from->inside / kLeastFall || to->escaped - from->escaped < kLeastEscapes))
       break;
-    const std::optional<Window> window = fit_window({from, to + 1}, is_discrete);
+    const std::optional<WindowFit> window = fit_window({from, to + 1}, is_discrete);
     if (window &&
         (!best || window->decay.is_exponential || window->variation < best->variation / 2))
       best = window;

@@ -8,7 +8,8 @@
 namespace carom::table {
 namespace {
 
-constexpr int kDegree = billiard::kPatchDegree;
+using billiard::kPatchDegree;
+
 constexpr std::size_t kMostSplines = 20'000;
 /// Steps along a polynomial at which its shape is judged.
 constexpr int kProbes = 32;
@@ -228,7 +229,7 @@ class Fitter {
   Exact parameter_at(Exact u, Exact to) const { return std::lerp(from_, to, (u + 1) / 2); }
 
   Polycurve polynomial(Exact to) const {
-    return interpolate<kDegree>([&](Exact u) { return at(parameter_at(u, to)); });
+    return interpolate<kPatchDegree>([&](Exact u) { return at(parameter_at(u, to)); });
   }
 
   bool is_long(const Polycurve& curve) const {
@@ -240,8 +241,8 @@ class Fitter {
   Exact error_up_to(Exact to) const {
     const Polycurve curve = polynomial(to);
     Exact worst = 0;
-    for (int i = 1; i < 2 * kDegree; i += 2) {
-      const Exact u = chebyshev_node<2 * kDegree>(i);
+    for (int i = 1; i < 2 * kPatchDegree; i += 2) {
+      const Exact u = chebyshev_node<2 * kPatchDegree>(i);
       worst = max(worst, error_near(curve, u, at(parameter_at(u, to)), tolerance_ / 4));
     }
     const auto& samples = tracing_.samples();

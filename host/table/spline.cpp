@@ -5,7 +5,8 @@
 namespace carom::table {
 namespace {
 
-constexpr int kDegree = billiard::kPatchDegree;
+using billiard::kPatchDegree;
+
 constexpr int kSpeedDegree = billiard::ArcLength<Exact>::kTerms - 2;
 
 }  // namespace
@@ -13,8 +14,8 @@ constexpr int kSpeedDegree = billiard::ArcLength<Exact>::kTerms - 2;
 Polycurve part_of(Polycurve curve, Exact first, Exact last) {
   const Exact middle = (first + last) / 2;
   Exact scale = 1;
-  for (int done = 0; done <= kDegree; ++done, scale *= (last - first) / 2) {
-    for (int i = kDegree - 1; i >= done; --i)
+  for (int done = 0; done <= kPatchDegree; ++done, scale *= (last - first) / 2) {
+    for (int i = kPatchDegree - 1; i >= done; --i)
       curve.term[i] = fma(middle, curve.term[i + 1], curve.term[i]);
     curve.term[done] = scale * curve.term[done];
   }
@@ -51,8 +52,8 @@ Exact Spline::bulge() const {
   Polycurve local = curve_;
   local.term[0] = local.term[0] - curve_.at(-1.0L);
   Exact area = 0;
-  for (int i = 0; i <= kDegree; ++i) {
-    for (int j = 1 + i % 2; j <= kDegree; j += 2)
+  for (int i = 0; i <= kPatchDegree; ++i) {
+    for (int j = 1 + i % 2; j <= kPatchDegree; j += 2)
       area += cross(local.term[i], local.term[j]) * j / (i + j);
   }
   return area;
