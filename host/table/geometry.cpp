@@ -30,6 +30,15 @@ void add_area(Measure& measure, const Face& face, const std::optional<Cell>& cel
   measure.area += cell ? cell->swept_area(face.curve) : face.curve.swept_area();
 }
 
+Measure measure_of(const std::vector<Face>& faces, const std::optional<Cell>& cell) {
+  Measure measure;
+  for (const Face& face : faces) {
+    add_area(measure, face, cell);
+    if (!face.is_outdoors && !face.is_image) measure.perimeter += face.curve.length();
+  }
+  return measure;
+}
+
 /// Replaces the faces of a lattice's obstacles by their images near the cell. A face has one at
 /// least.
 std::vector<Face> images_near(const Cell& cell, const std::vector<Face>& faces, Exact skin) {
@@ -59,19 +68,23 @@ Box bounds_of(const std::vector<Face>& faces) {
   return box;
 }
 
+Location place_of(const scene::Description& scene, const Drawing& drawing, const Piece& piece) {
+  return scene.obstacles[drawing.bodies[piece.body].obstacle].where;
+}
+
 /// Nearly flat arcs make the table small in table units, since their whole circles must fit.
 void refuse_flat_arcs(const scene::Description& scene, const Drawing& drawing, Exact skin) {
   if (drawing.frame.size >= 16 * kLeastFreePath * skin) return;
   const Piece& flattest =
       std::ranges::max(drawing.pieces, {}, [](const Piece& piece) { return piece.curve.radius; });
-  throw InputError(scene.obstacles[drawing.bodies[flattest.body].obstacle].where,
+  throw InputError(place_of(scene, drawing, flattest),
                    "this radius is too large, beside the table, " + remedy(skin));
 }
 
 void refuse_small_circles(const scene::Description& scene, const Drawing& drawing, Exact skin) {
   for (const Piece& piece : drawing.pieces) {
     if (!piece.curve.is_arc() || piece.curve.radius >= kLeastRadius * skin) continue;
-    throw InputError(scene.obstacles[drawing.bodies[piece.body].obstacle].where,
+    throw InputError(place_of(scene, drawing, piece),
                      "this radius is too small, beside the table, " + remedy(skin));
   }
 }
@@ -85,7 +98,7 @@ void refuse_small_circles(const scene::Description& scene, const Drawing& drawin
   const Piece& nearest = *std::ranges::min_element(drawing.pieces, {}, [&](const Piece& piece) {
     return distance(piece.curve.nearest(place), place);
   });
-  throw InputError(scene.obstacles[drawing.bodies[nearest.body].obstacle].where,
+  throw InputError(place_of(scene, drawing, nearest),
                    fmt::format("the walls that meet at {} overlap, or lie too close together {}",
                                drawing.frame.describe(place), remedy(skin)));
 }
@@ -120,11 +133,8 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
                                                scene::kMaxCrossings));
   }
   border.reserve(faces.size());
-  for (const Face& face : faces) {
-    add_area(sealed, face, cell);
-    if (!face.is_outdoors && !face.is_image) sealed.perimeter += face.curve.length();
-    border.push_back(face.curve);
-  }
+  for (const Face& face : faces) border.push_back(face.curve);
+  sealed = measure_of(faces, cell);
   std::erase_if(faces, [](const Face& face) { return face.is_image; });
   if (faces.empty()) refuse_narrow(scene, skin);
 
