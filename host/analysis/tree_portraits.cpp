@@ -86,7 +86,7 @@ void collect_section_tables(const Job& job, const Tally& tally, Result& result) 
         std::vector<double>& row = result.sheets[first + i].rows.emplace_back(std::vector{
             static_cast<double>(member), time, position.x, position.y, velocity.x, velocity.y});
         if (winds < 0) continue;
-        const double* wind = &tally.records[member * model.record_fields + static_cast<u64>(winds)];
+        const double* wind = record_of(model, tally, member, winds);
         row.insert(row.end(), wind, wind + 2);
       }
     }
@@ -117,8 +117,7 @@ void plan_portraits(Job& job) {
 
   std::vector<u32> quantities;
   for (const auto& group : {planes, of_strobes}) {
-    for (const Plane& plane : group)
-      quantities.insert(quantities.end(), plane.quantities.begin(), plane.quantities.end());
+    for (const Plane& plane : group) quantities.append_range(plane.quantities);
   }
   const std::vector<Extents> extents = extents_of(job, nodes, quantities);
   engine::watch_nodes(model, nodes);

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
+#include "host/analysis/axes.hpp"
 #include "host/analysis/trees.hpp"
 #include "host/engine/backends.hpp"
 
@@ -20,7 +22,7 @@ int place_snapshots(Model& model, u64 count) {
 }
 
 Snapshot snapshot_at(const Model& model, const Tally& tally, u64 member, u64 field) {
-  const double* record = &tally.records[member * model.record_fields + field];
+  const double* record = record_of(model, tally, member, field);
   return {*record,
           {reinterpret_cast<const tree::Node<double>*>(record + 1),
            static_cast<std::size_t>(model.tree->structure.watched)}};
@@ -78,16 +80,14 @@ std::vector<int> chosen_nodes(const Job& job) {
       throw InputError({"--nodes"}, fmt::format("the tree has no node '{}'; its nodes are T to {}",
                                                 name, tree.name_of(tree.nodes() - 1)));
     }
-    if (std::ranges::count(nodes, *node) == 0) nodes.push_back(*node);
+    if (!std::ranges::contains(nodes, *node)) nodes.push_back(*node);
   }
   if (nodes.empty()) throw InputError({"--nodes"}, "needs at least one node");
   return nodes;
 }
 
 std::vector<int> all_nodes(const Job& job) {
-  std::vector<int> nodes(static_cast<std::size_t>(job.model.tree->structure.nodes));
-  std::iota(nodes.begin(), nodes.end(), 0);
-  return nodes;
+  return std::views::iota(0, job.model.tree->structure.nodes) | std::ranges::to<std::vector>();
 }
 
 void record_motions(Model& model) {
@@ -96,8 +96,7 @@ void record_motions(Model& model) {
 }
 
 bool has_blown_up(const Model& model, const Tally& tally, u64 member) {
-  const auto field = static_cast<u64>(model.tree->watch.motion_record);
-  return tally.records[member * model.record_fields + field] ==
+  return *record_of(model, tally, member, model.tree->watch.motion_record) ==
          static_cast<double>(tree::Motion::kBlownUp);
 }
 

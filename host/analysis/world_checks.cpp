@@ -21,10 +21,6 @@ Model bare_model(const Job& job) {
   return model;
 }
 
-double epsilon_of(const Job& job) {
-  return job.model.world->structure.is_single ? 0x1p-23 : 0x1p-52;
-}
-
 u64 worlds_within(const Job& job, double cost_each, double cost) {
   return std::min(static_cast<u64>(std::clamp(cost / cost_each, 1.0, 100.0)), job.members);
 }
@@ -69,7 +65,7 @@ Check follows_reference(const Job& job, Backend& subject) {
   const double usual = errors.empty() ? 0 : errors[errors.size() * 9 / 10];
   Worst worst;
   worst.note(usual, 1e3 * epsilon_of(job) / std::pow(job.scales->mean_radius, 2));
-  return worst.check("velocities as in long double ",
+  return worst.check("velocities as in long double",
                      fmt::format("nine in ten, after {} collisions in each of {} worlds",
                                  world.max_collisions, members));
 }

@@ -27,13 +27,11 @@ class Surveyor {
  public:
   Surveyor(const scene::Description& scene, const table::Geometry& table)
       : equations(scene), scene_(scene), potential_(equations.potential.extract()) {
-    const auto in_scene = [&](const Box& box) {
-      return Box{table.frame.to_scene(box.low), table.frame.to_scene(box.high)};
-    };
-    if (!table.faces.empty()) around_faces = in_scene(table.bounds);
-    if (!table.faces.empty() && !table.is_open()) outer_ = in_scene(table.bounds);
+    const Box bounds = table.frame.to_scene(table.bounds);
+    if (!table.faces.empty()) around_faces = bounds;
+    if (!table.faces.empty() && !table.is_open()) outer_ = bounds;
     // The walls of a lattice repeat, and leave its cell to be covered.
-    if (scene.lattice) outer_ = in_scene(table.bounds);
+    if (scene.lattice) outer_ = bounds;
     for (const Equations::Wall& wall : equations.walls) {
       if (!scene.lattice) levels_.push_back(wall.level);
     }
@@ -179,14 +177,15 @@ Survey::Survey(const scene::Description& scene, const table::Geometry& table,
   }
   surveyor.take(starts, are_launched);
   const std::optional<Box> reach = surveyor.region(surveyor.highest_energy(), {0, duration});
-  is_closed = is_confined = reach && is_bounded(*reach);
+  const bool is_confined = reach && is_bounded(*reach);
+  is_closed = is_confined;
   if (!is_confined && !equations.never_gains()) {
     const std::optional<Box> first = surveyor.region({}, {});
     is_closed = first && is_bounded(*first);
     if (is_closed) known = first;
   }
   if (is_confined) {
-    bounds = reach->with(known.value_or(*reach));
+    bounds = reach.value().with(known.value_or(reach.value()));
   } else {
     bounds = surveyor.bounds_given().value_or(
         known.value_or(surveyor.around_faces.value_or(surveyor.around_samples(duration))));

@@ -138,7 +138,7 @@ std::vector<io::Choice<ShapeType>> shape_types() {
   };
   for (std::size_t i = 0; i < added_obstacles().size(); ++i) {
     const ObstacleType& added = added_obstacles()[i];
-    if (std::ranges::count(types, added.name, &io::Choice<ShapeType>::name) != 0)
+    if (std::ranges::contains(types, added.name, &io::Choice<ShapeType>::name))
       throw std::logic_error("this program has two obstacle types named '" + added.name + "'");
     ShapeType type{std::bind_front(read_custom, i), {"center"}};
     for (const Key& key : added.keys) type.keys.emplace_back(key.name);
@@ -152,7 +152,7 @@ void read_obstacle(const Value& table, const Context& context, Description& scen
   const Value& type = table.at("type");
   auto [read_shape, keys] = io::choose("type", type.text(), types, type.where);
   keys.insert(keys.end(), {"type", "loose"});
-  const Surface surface = read_surface(table, keys, context.parameters, scene);
+  const Surface surface = read_surface(table, std::move(keys), context.parameters, scene);
   const Value* loose = table.find("loose");
   Obstacle obstacle{.surface = scene.surfaces.size(),
                     .loose = loose != nullptr && loose->boolean(),

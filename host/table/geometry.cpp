@@ -1,8 +1,9 @@
 #include "host/table/geometry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "host/scene/limits.hpp"
@@ -24,10 +25,18 @@ constexpr Exact kMostBiasInFloats = 0.05L;
 /// Faces this far outside a lattice's cell, in skins, may still be hit from within it.
 constexpr Exact kCellMargin = 64;
 
-void add(Measure& measure, const Face& face, const std::optional<Cell>& cell) {
+void add_area(Measure& measure, const Face& face, const std::optional<Cell>& cell) {
   if (face.is_outdoors) return;
   measure.area += cell ? cell->swept_area(face.curve) : face.curve.swept_area();
-  if (!face.is_image) measure.perimeter += face.curve.length();
+}
+
+Measure measure_of(const std::vector<Face>& faces, const std::optional<Cell>& cell) {
+  Measure measure;
+  for (const Face& face : faces) {
+    add_area(measure, face, cell);
+    if (!face.is_outdoors && !face.is_image) measure.perimeter += face.curve.length();
+  }
+  return measure;
 }
 
 /// Replaces the faces of a lattice's obstacles by their images near the cell. A face has one at
@@ -55,8 +64,12 @@ std::vector<Face> images_near(const Cell& cell, const std::vector<Face>& faces, 
 
 Box bounds_of(const std::vector<Face>& faces) {
   Box box = faces.front().curve.bounds();
-  for (const Face& face : faces) box = box.with(face.curve.bounds());
+  for (const Face& face : faces | std::views::drop(1)) box = box.with(face.curve.bounds());
   return box;
+}
+
+Location place_of(const scene::Description& scene, const Drawing& drawing, const Piece& piece) {
+  return scene.obstacles[drawing.bodies[piece.body].obstacle].where;
 }
 
 /// Nearly flat arcs make the table small in table units, since their whole circles must fit.
@@ -64,14 +77,14 @@ void refuse_flat_arcs(const scene::Description& scene, const Drawing& drawing, E
   if (drawing.frame.size >= 16 * kLeastFreePath * skin) return;
   const Piece& flattest =
       std::ranges::max(drawing.pieces, {}, [](const Piece& piece) { return piece.curve.radius; });
-  throw InputError(scene.obstacles[drawing.bodies[flattest.body].obstacle].where,
+  throw InputError(place_of(scene, drawing, flattest),
                    "this radius is too large, beside the table, " + remedy(skin));
 }
 
 void refuse_small_circles(const scene::Description& scene, const Drawing& drawing, Exact skin) {
   for (const Piece& piece : drawing.pieces) {
     if (!piece.curve.is_arc() || piece.curve.radius >= kLeastRadius * skin) continue;
-    throw InputError(scene.obstacles[drawing.bodies[piece.body].obstacle].where,
+    throw InputError(place_of(scene, drawing, piece),
                      "this radius is too small, beside the table, " + remedy(skin));
   }
 }
@@ -85,7 +98,7 @@ void refuse_small_circles(const scene::Description& scene, const Drawing& drawin
   const Piece& nearest = *std::ranges::min_element(drawing.pieces, {}, [&](const Piece& piece) {
     return distance(piece.curve.nearest(place), place);
   });
-  throw InputError(scene.obstacles[drawing.bodies[nearest.body].obstacle].where,
+  throw InputError(place_of(scene, drawing, nearest),
                    fmt::format("the walls that meet at {} overlap, or lie too close together {}",
                                drawing.frame.describe(place), remedy(skin)));
 }
@@ -109,8 +122,8 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
     surroundings = region.surroundings;
     faces.reserve(drawing.pieces.size());
     for (const Loop& loop : region.loops) {
-      for (const Corner& corner : loop) add(drawn, corner.face, cell);
-      std::ranges::move(seal(loop, skin), std::back_inserter(faces));
+      for (const Corner& corner : loop) add_area(drawn, corner.face, cell);
+      faces.append_range(seal(loop, skin) | std::views::as_rvalue);
     }
     drawn.perimeter = region.arc_length;
   } catch (const Tangle& tangle) {
@@ -120,10 +133,8 @@ Geometry::Geometry(const scene::Description& scene, Exact skin_depth) : skin(ski
                                                scene::kMaxCrossings));
   }
   border.reserve(faces.size());
-  for (const Face& face : faces) {
-    add(sealed, face, cell);
-    border.push_back(face.curve);
-  }
+  for (const Face& face : faces) border.push_back(face.curve);
+  sealed = measure_of(faces, cell);
   std::erase_if(faces, [](const Face& face) { return face.is_image; });
   if (faces.empty()) refuse_narrow(scene, skin);
 
