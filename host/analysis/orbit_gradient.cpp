@@ -166,8 +166,12 @@ Tally orbit_gradient(const Job& job) {
   for (u32 first = 0; first < slopes.count(); first += kSlopes) {
     const Givens givens(job, slopes, first);
     engine::in_parallel(parts, static_cast<unsigned>(parts), [&](std::size_t part) {
-      for (u64 index = part; index < job.members; index += parts)
+      for (u64 index = part; index < job.members; index += parts) {
+        if (job.options.should_stop && job.options.should_stop())
+          throw std::runtime_error(
+              "stopped in the replay for the gradient, which has no checkpoints");
         add_slopes(job, givens, first, index, tallies[part]);
+      }
     });
   }
   for (u64 part = 1; part < parts; ++part) tallies.front().append(job.model, tallies[part]);
