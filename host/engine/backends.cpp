@@ -60,9 +60,9 @@ Effort Effort::of(const Job& job) {
 }
 
 bool is_worth_a_gpu(const Effort& effort, const Options& options) {
-  // Estimates: a context and a kernel take half a second, a core tests two walls a nanosecond, and
-  // it takes hundreds of GPU threads to match a core.
-  constexpr double kStartUpSeconds = 0.5;
+  // Estimates: a context and compiling a kernel take two seconds, a core tests two walls a
+  // nanosecond, and it takes hundreds of GPU threads to match a core.
+  constexpr double kStartUpSeconds = 2;
   const double threads = threads_of(options);
   return effort.members >= 200 * threads && effort.tests / (2e9 * threads) > kStartUpSeconds;
 }

@@ -1,6 +1,7 @@
 #include "host/table/compile.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "host/table/columns.hpp"
 #include "host/table/edges.hpp"
@@ -25,7 +26,8 @@ class Compiler {
         shapes_(scene, geometry,
                 {.uses_hull =
                      search == Search::kFastest && geometry.surroundings == Surroundings::kSolid,
-                 .uses_wholes = search != Search::kReference}) {}
+                 .uses_wholes = search != Search::kReference,
+                 .joins_circles = search == Search::kFastest}) {}
 
   Compiled<Scalar> finish() {
     layout_.bends = scene_.bends();
@@ -117,20 +119,32 @@ class Compiler {
 
   void append_seams() {
     std::vector<billiard::Seam<Scalar>> seams;
+    const auto row_of = [&](std::size_t face) {
+      return static_cast<Scalar>(std::ranges::find(order_, face) - order_.begin());
+    };
+    const auto add = [&](std::size_t before, std::size_t after, const Vec2<Real>& along,
+                         const Point& between) {
+      order_.push_back(after);
+      seams.push_back({convert<Scalar>(along),
+                       static_cast<Scalar>(dot(along, convert<Real>(between))), row_of(before),
+                       row_of(after)});
+    };
+    const std::vector<Face>& faces = geometry_.faces;
     for (const HullLine& line : shapes_.lines) {
-      const Vec2<Real> along = -left_of(axis_of<Real>(line.longest));
-      auto before = std::ranges::find(order_, line.faces.front()) - order_.begin();
-      for (std::size_t k = 1; k < line.faces.size(); ++k) {
-        const Point between = (geometry_.faces[line.faces[k - 1]].curve.to +
-                               geometry_.faces[line.faces[k]].curve.from) /
-                              2.0L;
-        const auto after = std::ssize(order_);
-        order_.push_back(line.faces[k]);
-        seams.push_back({convert<Scalar>(along),
-                         static_cast<Scalar>(dot(along, convert<Real>(between))),
-                         static_cast<Scalar>(before), static_cast<Scalar>(after)});
-        before = after;
+      for (const auto [before, after] : std::views::pairwise(line.faces)) {
+        add(before, after, -left_of(axis_of<Real>(line.longest)),
+            (faces[before].curve.to + faces[after].curve.from) / 2.0L);
       }
+    }
+    // A diameter parts the halves of a circle, and then the faces of each half.
+    for (const auto& [first, end, opposite] : shapes_.circles) {
+      const auto part = [&](std::size_t before, std::size_t after) {
+        const Curve& arc = faces[after].curve;
+        add(before, after, convert<Real>(arc.tangent_at(0)), arc.center);
+      };
+      part(first, opposite);
+      for (std::size_t i = first + 1; i < end; ++i)
+        if (i != opposite) part(i - 1, i);
     }
     layout_.seams = append_section(words_, seams);
   }

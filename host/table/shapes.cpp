@@ -14,17 +14,24 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
   using Real = Working<Scalar>;
   const std::vector<Face>& faces = geometry.faces;
   carriers.reserve(faces.size());
+  for (const Face& face : faces) carriers.push_back(&face.curve);
   std::vector<std::size_t> on_hull;
   std::map<std::tuple<std::size_t, Exact, Exact>, u32> whole_entries;
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const Face& face = faces[i];
     const Curve& curve = face.curve;
-    carriers.push_back(&curve);
+
     if (choice.uses_wholes && geometry.wholes.contains(face.obstacle)) {
       const auto [entry, is_new] =
           whole_entries.try_emplace({face.obstacle, face.offset.x, face.offset.y});
       if (is_new) entry->second = add_whole(i);
       hidden.emplace_back(i, entry->second);
+      continue;
+    }
+    if (const auto circle =
+            choice.joins_circles ? CutCircle::from(faces, i, geometry.skin) : std::nullopt) {
+      add_circle(*circle, choice.uses_hull);
+      i = circle->end - 1;
       continue;
     }
     const Standing standing =
@@ -35,7 +42,7 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
                                       convert<Scalar>(curve.to)},
           {i});
     } else if (curve.is_arc()) {
-      add_arc(i, standing);
+      add_arc(i, curve, standing);
     } else if (standing == Standing::kOnHull) {
       on_hull.push_back(i);
     } else {
@@ -87,9 +94,20 @@ u32 Shapes<Scalar>::add_whole(std::size_t face) {
 }
 
 template <class Scalar>
-void Shapes<Scalar>::add_arc(std::size_t face, Standing standing) {
+void Shapes<Scalar>::add_circle(const CutCircle& circle, bool uses_hull) {
+  std::vector<Face> uncut = geometry_.faces;
+  const auto first = uncut.begin() + static_cast<std::ptrdiff_t>(circle.first);
+  uncut.erase(first + 1, uncut.begin() + static_cast<std::ptrdiff_t>(circle.end));
+  Curve& whole = first->curve;
+  whole.to = whole.from;
+  whole.sweep = times_sign(kFullTurn, whole.sweep);
+  add_arc(circle.first, whole, uses_hull ? standing_of(*first, uncut, slack_) : Standing::kInner);
+  circles.push_back(circle);
+}
+
+template <class Scalar>
+void Shapes<Scalar>::add_arc(std::size_t face, const Curve& curve, Standing standing) {
   using Real = Working<Scalar>;
-  const Curve& curve = geometry_.faces[face].curve;
   const Real radius = curve.radius;
   const billiard::Disk<Scalar> disk{convert<Scalar>(curve.center),
                                     static_cast<Scalar>(radius * radius),

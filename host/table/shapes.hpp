@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/table/compile.hpp"
+#include "host/table/cut_circle.hpp"
 #include "host/table/hull.hpp"
 
 namespace carom::table {
@@ -19,6 +20,7 @@ class Shapes {
   struct Choice {
     bool uses_hull;
     bool uses_wholes;
+    bool joins_circles;
   };
 
   Shapes(const scene::Description& scene, const Geometry& geometry, const Choice& choice);
@@ -27,6 +29,8 @@ class Shapes {
   /// The faces of whole shapes, each with the entry of its shape in a grid.
   std::vector<std::pair<std::size_t, u32>> hidden;
   std::vector<HullLine> lines;
+  /// Circles that doors have cut. The first face of each stands for all in a search.
+  std::vector<CutCircle> circles;
   /// The curve whose line or circle each face runs on.
   std::vector<const Curve*> carriers;
 
@@ -36,7 +40,8 @@ class Shapes {
   template <class Shape>
   u32 add(const Shape& shape, std::initializer_list<std::size_t> faces);
   u32 add_whole(std::size_t face);
-  void add_arc(std::size_t face, Standing standing);
+  void add_arc(std::size_t face, const Curve& curve, Standing standing);
+  void add_circle(const CutCircle& circle, bool uses_hull);
   void add_hull_lines();
   void add_slab(const HullLine& low, const HullLine& high);
 

@@ -21,7 +21,8 @@ constexpr Header kHeaders[] = {
 #include "physics_headers.inc"
 };
 
-constexpr std::string_view kTemplate = R"(#include "{header}"
+constexpr std::string_view kTemplate = R"(#define CAROM_FEATURES {features}
+#include "{header}"
 #include "kernels/gpu/kernel.cuh"
 
 {obstacles}
@@ -42,6 +43,15 @@ extern "C" __global__ void __launch_bounds__(gpu::kBlockSize, {blocks}) {name}(
   }});
 }}
 )";
+
+billiard::Features features_of(const Model& model) {
+  const billiard::Layout& layout = model.structure.layout;
+  return {.straight = !layout.bends,
+          .bends = layout.bends,
+          .free_forms = layout.has_free_forms || layout.edge_curves.count != 0,
+          .grids = layout.shape_grid.columns != 0 || layout.edge_grid.columns != 0,
+          .scatters = layout.scatters || layout.is_cavity};
+}
 
 }  // namespace
 
@@ -74,6 +84,7 @@ std::string kernel_source(std::span<const Task> tasks) {
   return fmt::format(
       fmt::runtime(kTemplate),
       fmt::arg("header", is_flow ? "carom/flow/flow.hpp" : "carom/billiard/billiard.hpp"),
+      fmt::arg("features", features_of_any(tasks, features_of)),
       fmt::arg("program", is_flow ? flow_source(tasks) : ""),
       fmt::arg("system", is_flow ? "flow::Flow<Code>" : "billiard::Billiard<Scalar>"),
       fmt::arg("dynamics", is_flow ? ", *static_cast<const flow::Dynamics*>(task.dynamics)" : ""),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 
 #include "kernels/backend.hpp"
 
@@ -28,6 +29,17 @@ std::string structure_words(std::span<const Task> tasks, StructureOf structure_o
     words.push_back(is_shared ? std::to_string(first[i]) : fmt::format("task.structure[{}]", i));
   }
   return fmt::format("{}", fmt::join(words, ", "));
+}
+
+/// For each feature in turn, whether any task has it.
+template <class FeaturesOf>
+std::string features_of_any(std::span<const Task> tasks, FeaturesOf features_of) {
+  using Flags = std::array<bool, sizeof(features_of(*tasks.front().model))>;
+  Flags any{};
+  for (const Task& task : tasks)
+    std::ranges::transform(any, std::bit_cast<Flags>(features_of(*task.model)), any.begin(),
+                           std::logical_or{});
+  return fmt::format("{}", fmt::join(any, ", "));
 }
 
 }  // namespace carom::gpu

@@ -12,7 +12,8 @@ constexpr int kMostBallsOfAThread = 16, kMostBallsOfAWarp = 512;
 constexpr u32 kWarp = 32, kBlock = 128;
 
 // It takes the parameters of every kernel, and needs only the first.
-constexpr std::string_view kTemplate = R"(#include "kernels/gpu/world_kernel.cuh"
+constexpr std::string_view kTemplate = R"(#define CAROM_WORLD_FEATURES {features}
+#include "kernels/gpu/world_kernel.cuh"
 
 using namespace carom;
 using Team = {team};
@@ -27,6 +28,16 @@ extern "C" __global__ void __launch_bounds__({threads}, {blocks}) {name}(
   }});
 }}
 )";
+
+spheres::Features features_of(const Model& model) {
+  const spheres::Structure& structure = model.world->structure;
+  return {.exact = structure.method == spheres::Method::kExact,
+          .impulse = structure.method == spheres::Method::kImpulse,
+          .reverse = structure.method == spheres::Method::kReverse,
+          .faces = structure.faces != 0,
+          .samples = structure.is_sampled,
+          .loss = structure.has_loss};
+}
 
 }  // namespace
 
@@ -45,16 +56,16 @@ std::string world_source(std::span<const Task> tasks) {
   const u32 team = team_of(tasks);
   const u32 threads = Launch{.team = team}.block_size();
   const std::string scalar = structure.is_single ? "float" : "double";
-  return fmt::format(fmt::runtime(kTemplate),
-                     fmt::arg("team", team == 1 ? "spheres::Solo<spheres::OneLane>"
-                                                : fmt::format("gpu::Block<{}>", team)),
-                     fmt::arg("threads", threads), fmt::arg("blocks", resident / threads),
-                     fmt::arg("name", kKernelName),
-                     fmt::arg("real", structure.has_slopes ? "Dual<" + scalar + ">" : scalar),
-                     fmt::arg("dimensions", structure.dimensions),
-                     fmt::arg("structure", structure_words(tasks, [](const Model& model) {
-                                return model.world->structure;
-                              })));
+  return fmt::format(
+      fmt::runtime(kTemplate),
+      fmt::arg("team",
+               team == 1 ? "spheres::Solo<spheres::OneLane>" : fmt::format("gpu::Block<{}>", team)),
+      fmt::arg("features", features_of_any(tasks, features_of)), fmt::arg("threads", threads),
+      fmt::arg("blocks", resident / threads), fmt::arg("name", kKernelName),
+      fmt::arg("real", structure.has_slopes ? "Dual<" + scalar + ">" : scalar),
+      fmt::arg("dimensions", structure.dimensions),
+      fmt::arg("structure",
+               structure_words(tasks, [](const Model& model) { return model.world->structure; })));
 }
 
 }  // namespace carom::gpu

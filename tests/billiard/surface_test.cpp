@@ -36,6 +36,27 @@ TEST(Doors, EndOrbitsWithinTheirStretch) {
         1.3, 0.02);
 }
 
+TEST(Doors, InACircleTakeEveryOrbitThatHitsThemAndNoOther) {
+  const std::string doors =
+      opening("a", -0.01, 0.02) + opening("b", 0.4, 0.41) + opening("c", 1.2, 1.23);
+  const auto is_a_door = [](const TraceRow& row) {
+    const double s = row.arc_length;
+    return s < 0.02 || (s > 0.4 && s < 0.41) || (s > 1.2 && s < 1.23) ||
+           (s > kPi / 2 - 0.01 && s < kPi / 2);
+  };
+  const std::string disk = circle({0.5, 0.5}, 0.25);
+  // In a lattice, the second lies across the cell's edges.
+  for (const std::string& walls :
+       {disk, field(1) + disk, lattice() + disk, lattice() + circle({0.1, 0}, 0.25)}) {
+    const Scene scene = Scene::parse(walls + doors);
+    for (int member = 0; member < 40; ++member) {
+      const auto rows =
+          rows_of(scene, options(fmt::format("member={} starts=boundary collisions=1e4", member)));
+      EXPECT_EQ(std::ranges::find_if(rows, is_a_door) - rows.begin() + 1, std::ssize(rows))
+          << walls << member;
+    }
+  }
+}
 TEST(Doors, OnPiecesAreCountedByName) {
   const Scene scene =
       Scene::parse(unit_square() + door({0, 0}, {0, 1}) + "name = 'left'\n" + door({1, 0}, {1, 1}));

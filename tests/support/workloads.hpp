@@ -57,6 +57,10 @@ inline std::vector<Workload> workloads() {
        {"field_large", field(1) + disk_field(300), "collisions=100"},
        {"own_field_f32", field(2) + rich_tables().at("own_stadium"), "precision=f32"},
        {"ellipse_observed_f32", Scene::load("iris").text(), "precision=f32 collisions=300" + all},
+       {"doors_in_circles",
+        circle({0, 0}, 1) + circle({0.2, 0}, 0.3) +
+            "[[door]]\narc_length = [1, 1.1]\n[[door]]\narc_length = [7, 7.1]\n",
+        "observe=escape"},
        {"named_doors", rich_tables().at("flower") + "[[door]]\nname = 'a'\narc_length = [1, 1.2]\n",
         "precision=f32"}});
   const std::string seen =

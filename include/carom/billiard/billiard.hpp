@@ -125,7 +125,7 @@ struct Billiard {
       member.flight = Double(kSkin<Scalar>);
     }
     member.ray = convert_ray<Double>(ray);
-    if (structure.layout.bends) {
+    if (kMayHave.bends && structure.layout.bends) {
       const Real bend = convert<Real>(settings.omega / member.speed);
       member.bend = convert<Double>(bend);
       // Found now, a pinned orbit leaves no trace in any observer.
@@ -241,7 +241,7 @@ struct Billiard {
 
   template <Scope kScope, class Real, class SinkType>
   CAROM_FN void advance_either(Member<Real>& member, SinkType& sink) const {
-    if (structure.layout.bends) {
+    if (!kMayHave.straight || (kMayHave.bends && structure.layout.bends)) {
       detail::advance<kScope, BentRay, Real>(*this, member, sink);
     } else {
       detail::advance<kScope, Ray, Real>(*this, member, sink);

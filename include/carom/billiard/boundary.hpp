@@ -77,7 +77,7 @@ CAROM_FN Real arc_length_at(const Table<Scalar>& table, const FreeHit<Real>& hit
       coordinate = select(curved, atan2(spoke.y, spoke.x), coordinate);
     }
   }
-  if (has_free_forms)
+  if (kMayHave.free_forms && has_free_forms)
     coordinate = detail::with_free_coordinates(table, hit, point, free, coordinate);
   return fma(get(Column::kArcSlope), coordinate, get(Column::kArcOffset));
 }
@@ -107,7 +107,7 @@ CAROM_FN Departure<Real> depart(const Table<Scalar>& table, const Real& arc_leng
   Vec2<Real> normal = select(curved, rotate(axis, direction_at(coordinate)), axis);
   Vec2<Real> point = select(curved, (normal - base) / select(curved, curvature, Real(1)),
                             rotate(axis, {get(Column::kLineLevel), -coordinate}));
-  if (table.layout().has_free_forms) {
+  if (kMayHave.free_forms && table.layout().has_free_forms) {
     const int first_patch = table.template section_of<PatchHull<Scalar>>().first_face;
     for_each_lane(is_free_form<Scalar, Real>(table, face), [&](int i) CAROM_LAMBDA {
       const Patch<Scalar>& patch = table.patch(lane(face, i) - first_patch);

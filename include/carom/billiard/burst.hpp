@@ -98,7 +98,7 @@ CAROM_FN void meet_surfaces(const Table<Scalar>& table, const Stops& stops,
     flying = flying && !burst.escaped;
   }
   flight.to.ray.direction = select(reflects, flight.to.ray.direction, flight.arrival.direction);
-  if (kScope == Scope::kGeneral && table.layout().scatters && any(reflects)) {
+  if (kMayHave.scatters && kScope == Scope::kGeneral && table.layout().scatters && any(reflects)) {
     const auto number = who.collisions + convert<DoubleOf<Real>>(burst.collisions);
     const Vec2<Real> random = uniform_pair<Real>(who.seed, who.index, Purpose::kSurface, number);
     flight.to =

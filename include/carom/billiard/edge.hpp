@@ -1,5 +1,6 @@
 #pragma once
 
+#include "carom/billiard/features.hpp"
 #include "carom/billiard/grid.hpp"
 #include "carom/billiard/shapes/patch.hpp"
 
@@ -35,7 +36,7 @@ struct Loops {
   template <class Real>
   CAROM_FN MaskOf<Real> enclose(const Vec2<Real>& p) const {
     MaskOf<Real> inside(false);
-    if (grid.columns != 0) {
+    if (kMayHave.grids && grid.columns != 0) {
       return by_lanes(p, [&](bool odd, u32 entry, const Vec2<Scalar>& q) CAROM_LAMBDA {
         if (entry == kOddBelow) return !odd;
         const Edge<Scalar>& edge = edges[entry / 4];
@@ -50,7 +51,7 @@ struct Loops {
   template <class Real>
   CAROM_FN MaskOf<Real> come_near(const Vec2<Real>& p, Scalar margin) const {
     MaskOf<Real> found(false);
-    if (grid.columns != 0) {
+    if (kMayHave.grids && grid.columns != 0) {
       return by_lanes(p, [&](bool near, u32 entry, const Vec2<Scalar>& q) CAROM_LAMBDA {
         return near || (entry != kOddBelow && is_near(edges[entry / 4], q, margin));
       });
@@ -80,7 +81,7 @@ struct Loops {
                        const MaskOf<Real>& wanted) const {
     const Vec2<Real> offset = p - convert<Real>(edge.point);
     Real result = dot(offset, fma(Real(edge.half_curvature), offset, convert<Real>(edge.normal)));
-    if (!has_curves || edge.curve < 0) return result;
+    if (!kMayHave.free_forms || !has_curves || edge.curve < 0) return result;
     for_each_lane(wanted, [&](int i) CAROM_LAMBDA {
       const Polycurve<Scalar>& curve = curves[row_at(edge.curve)];
       const Jet<Vec2<Scalar>> foot = curve.jet_at(foot_on(curve, lane(p, i)));

@@ -66,7 +66,8 @@ constexpr int kShapeKinds = kKindOf<PatchHull<float>, float> + 1;
 constexpr u32 kEntryStride = 16;
 static_assert(kShapeKinds <= kEntryStride);
 
-/// Where one face gives way to the next on a line that they share, as a wall does to a door.
+/// Where one face gives way to the next on a line or circle that they share, as a wall does to a
+/// door.
 template <class Scalar>
 struct Seam {
   Vec2<Scalar> along;

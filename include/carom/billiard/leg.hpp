@@ -23,11 +23,12 @@ CAROM_FN Leg<Real> next_leg(const Table<Scalar>& table, const Path<Real>& ray,
   if (kScope != Scope::kSimple && layout.is_periodic()) exit = table.lattice().exit(ray);
 
   FreeHit<Real> hit{{exit.time}};
-  if (kScope == Scope::kGeneral && layout.shape_grid.columns != 0) {
+  if (kMayHave.grids && kScope == Scope::kGeneral && layout.shape_grid.columns != 0) {
     hit = walk_grid(table, ray, exit.time, wanted);
   } else {
     hit = {scan_lines_and_circles(table, ray, exit.time)};
-    if (kScope == Scope::kGeneral && layout.has_free_forms) scan_free_forms(table, ray, hit);
+    if (kMayHave.free_forms && kScope == Scope::kGeneral && layout.has_free_forms)
+      scan_free_forms(table, ray, hit);
   }
   if constexpr (kScope == Scope::kSimple) return {hit, MaskOf<Real>(true)};
   const auto meets_wall = hit.time < exit.time || MaskOf<Real>(layout.is_closed_and_straight());

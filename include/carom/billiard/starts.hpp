@@ -61,7 +61,7 @@ struct Starter {
               fma(unit.y, convert<Real>(settings.sides[1]), convert<Real>(settings.corner)));
       point = select(placed, point, drawn);
       placed = table.contains(point);
-      if (table.layout().is_cavity) placed = placed && is_indoors(point);
+      if (kMayHave.scatters && table.layout().is_cavity) placed = placed && is_indoors(point);
     }
     return {point, any_direction()};
   }

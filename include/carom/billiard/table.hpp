@@ -49,7 +49,7 @@ class Table {
             inputs_.lists + section.lists_at};
   }
 
-  /// Of faces that share a line, a search names the first. This tells them apart.
+  /// Of faces that share a line or a circle, a search names the first. This tells them apart.
   template <class Real>
   CAROM_FN IndexOf<Real> face_at(const Vec2<Real>& point, IndexOf<Real> face) const {
     using Index = IndexOf<Real>;

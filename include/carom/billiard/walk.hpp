@@ -26,7 +26,10 @@ CAROM_FN bool try_kind(const Table<Scalar>& table, u32 entry, const Path<Scalar>
   if (entry % kEntryStride != kKindOf<Shape, Scalar> || section.count == 0) return false;
   const auto index = static_cast<int>(entry / kEntryStride);
   const Shape& shape = table.template records<Shape>(section)[index];
-  if constexpr (kSame<Shape, Custom<Scalar>>) {
+  if constexpr (!kMayHave.free_forms &&
+                kKindOf<Shape, Scalar> >= kKindOf<Ellipse<Scalar>, Scalar>) {
+    return false;
+  } else if constexpr (kSame<Shape, Custom<Scalar>>) {
     try_custom(table, index, ray, first, i);
   } else if constexpr (kSame<Shape, PatchHull<Scalar>>) {
     if (shape.may_be_hit(ray)) try_patch(table, index, ray, first, i);

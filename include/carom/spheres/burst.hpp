@@ -107,11 +107,12 @@ CAROM_FN void take_next(const W& world) {
       cross_cell(world, ball, static_cast<int>(code - Next::kCrossing));
       world.stale[0] = ball;
       burst.stale = 1;
-    } else if (!world.structure.is_stepped()) {
+    } else if (kMayHave.exact && !world.structure.is_stepped()) {
       take_event(world, ball);
     }
   });
-  if (code < Next::kCrossing && world.structure.is_stepped()) take_step(world);
+  constexpr bool kMayStep = kMayHave.impulse || kMayHave.reverse;
+  if (kMayStep && code < Next::kCrossing && world.structure.is_stepped()) take_step(world);
 }
 
 template <class W>
@@ -133,7 +134,7 @@ CAROM_FN Fate fate_of_ball(const W& world, int index) {
   if (!(dot(velocity, velocity) < Scalar(1e16))) return Fate::kSingular;
   if (ball.door != 0) return Fate::kRunning;
   if (world.structure.is_stepped()) {
-    if constexpr (W::kDim == 2) {
+    if constexpr (W::kMayHaveFaces) {
       // Its rule may take a ball through the box for a step, but never through a face.
       const bool can_tell =
           world.structure.faces != 0 && world.structure.boundary != Boundary::kWalls;

@@ -75,7 +75,7 @@ CAROM_FN void hit_wall(const W& world, int index, u32 code) {
   auto& status = *world.status;
   auto& ball = world.balls[index];
   const auto touch_now = [&]() CAROM_LAMBDA {
-    if constexpr (W::kDim == 2) {
+    if constexpr (W::kMayHaveFaces) {
       if (code >= Next::kFace) {
         const auto center = world.image_of(ball.position, world.tracks[index].at(status.burst.now));
         return touch_of_face(world, center, ball.radius, code);

@@ -120,7 +120,7 @@ CAROM_APART void forecast(const W& world, int ball) {
   } else if (world.balls[ball].door == 0) {
     offer_sides(world, ball, here, first);
     offer_partners(world, ball, here, first);
-    if constexpr (W::kDim == 2) {
+    if constexpr (W::kMayHaveFaces) {
       if (world.structure.faces != 0) {
         face = world.team.first_of(
             first_face(world, world.team, here, track.velocity, track.reach, burst.slack));

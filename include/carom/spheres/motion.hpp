@@ -237,7 +237,7 @@ CAROM_FN void carry_among_faces(const W& world, int index, const typename W::Vec
 /// Takes a stepped ball to a place in a straight line or, among faces, as far by exact bounces.
 template <class W>
 CAROM_APART void carry(const W& world, int index, const typename W::Vector& destination) {
-  if constexpr (W::kDim == 2) {
+  if constexpr (W::kMayHaveFaces) {
     if (world.structure.faces != 0) {
       carry_among_faces(world, index, destination);
       return;

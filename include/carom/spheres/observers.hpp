@@ -105,7 +105,7 @@ template <class W, class Sink>
 CAROM_FN void sample_until(const W& world, Sink& sink, double end, typename W::Scalar latest) {
   const Watch& watch = world.settings.watch;
   const auto& status = *world.status;
-  while (world.structure.is_sampled && status.first_slope == 0 &&
+  while (kMayHave.samples && world.structure.is_sampled && status.first_slope == 0 &&
          status.ledger.samples < watch.samples) {
     const double time = status.ledger.samples * watch.interval - status.epoch;
     if (time >= end) return;

@@ -56,7 +56,7 @@ CAROM_APART Misfit misfit_of(const W& world, int ball, const typename W::Point& 
           if (j != ball) misfit = {.cause = Misfit::Cause::kBall, .other = j};
         });
   }
-  if constexpr (W::kDim == 2) {
+  if constexpr (W::kMayHaveFaces) {
     if (world.structure.faces != 0 && misfit.cause == Misfit::Cause::kNone)
       misfit = misfit_among_faces(world, center, radius);
   }

@@ -13,6 +13,17 @@ constexpr int kMostBalls = 4096;
 enum class Method : unsigned char { kExact, kImpulse, kReverse };
 enum class Boundary : unsigned char { kOpen, kWalls, kPeriodic };
 
+/// The costly parts that a program's worlds may need, as billiard::Features are for tables.
+struct Features {
+  bool exact = true, impulse = true, reverse = true;
+  bool faces = true, samples = true, loss = true;
+};
+
+#ifndef CAROM_WORLD_FEATURES
+#define CAROM_WORLD_FEATURES
+#endif
+constexpr Features kMayHave{CAROM_WORLD_FEATURES};
+
 /// A GPU compiles this into its kernel.
 struct Structure {
   int dimensions = 2;

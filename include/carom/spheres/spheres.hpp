@@ -166,7 +166,7 @@ CAROM_APART void finish(const W& world, Sink& sink) {
     sample_until(world, sink, W::Next::kNever, 0);
   alone(world.team, [&]() CAROM_LAMBDA {
     if (first_slope == 0) report(world, sink);
-    if (!has_loss) return;
+    if (!kMayHave.loss || !has_loss) return;
     const auto loss = loss_of(world);
     if (first_slope == 0) objective.add_loss(sink, index, value_of(loss));
     if constexpr (!Plain<typename W::Real>) objective.add_slopes(sink, first_slope, loss);

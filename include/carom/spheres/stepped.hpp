@@ -81,9 +81,9 @@ CAROM_APART void take_step(const W& world) {
   each(world.team, burst.stale,
        [&](int n) CAROM_LAMBDA { move_to(world, world.stale[n], burst.now - 1); });
 
-  if (world.structure.method == Method::kImpulse) step_by_impulses(world);
+  if (kMayHave.impulse && world.structure.method == Method::kImpulse) step_by_impulses(world);
   alone(world.team, [&]() CAROM_LAMBDA {
-    if (world.structure.method == Method::kReverse) step_by_reversal(world);
+    if (kMayHave.reverse && world.structure.method == Method::kReverse) step_by_reversal(world);
     burst.last_step = burst.now;
     for (int n = 0; n < burst.stale; ++n) {
       auto& ball = world.balls[world.stale[n]];

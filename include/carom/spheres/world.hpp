@@ -10,6 +10,7 @@ namespace carom::spheres {
 template <class RealType, int kDimensions, class TeamType>
 struct World {
   static constexpr int kDim = kDimensions;
+  static constexpr bool kMayHaveFaces = kDim == 2 && kMayHave.faces;
   using Real = RealType;
   using Scalar = ScalarOf<Real>;
   using Vector = Vec<Real, kDim>;
