@@ -1,7 +1,7 @@
 """Times whole commands through the CLI, Python and C++, on inputs drawn from a seed.
 
-Start-up, reading, sampling and printing all count. It runs what is in build/, after scripts/test and
-`scripts/build library_call`.
+Start-up, reading, sampling and printing all count. It runs what is in build/, after
+`scripts/test` and `scripts/build library_call`.
 """
 
 import argparse
@@ -43,7 +43,9 @@ def random_table(draw: random.Random, corners: int, disks: int) -> str:
 
 
 def wavy_wall(draw: random.Random) -> str:
-    waves = [f"{draw.uniform(0, 0.2) / k**2}*cos({k}*theta + {draw.random()})" for k in range(2, 22)]
+    waves = [
+        f"{draw.uniform(0, 0.2) / k**2}*cos({k}*theta + {draw.random()})" for k in range(2, 22)
+    ]
     return f"[[obstacle]]\ntype = 'polar'\nr = '1 + {' + '.join(waves)}'\n"
 
 
@@ -77,7 +79,9 @@ def cases(draw: random.Random) -> Iterator[Case]:
         ("pool", "", "angle=-0.5:0.5"),
         ("tree", "steps=200", "wavelength=50:500"),
     ):
-        yield Case(f"tiny points of {scene}", scene, options, f"sweep={sweep}:10", f"sweep={sweep}:1e5")
+        yield Case(
+            f"tiny points of {scene}", scene, options, f"sweep={sweep}:10", f"sweep={sweep}:1e5"
+        )
 
 
 def seconds_of(command: str, scene: str, options: dict[str, str]) -> tuple[float, float, float]:
@@ -96,7 +100,9 @@ def seconds_of(command: str, scene: str, options: dict[str, str]) -> tuple[float
     by_python = time.perf_counter() - began
 
     words = [word.removeprefix("--") for word in flags]
-    reply = subprocess.check_output([str(BUILD / "library_call"), command, scene, *words], text=True)
+    reply = subprocess.check_output(
+        [str(BUILD / "library_call"), command, scene, *words], text=True
+    )
     by_library, its_digest = reply.split()
     if its_digest != digest or digest.encode() not in printed:
         sys.exit(f"the digests of {scene} differ")

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "carom/picture.hpp"
+#include "host/io/counts.hpp"
 #include "host/python/bindings.hpp"
 #include "host/report/json.hpp"
 #include "host/report/sweep.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 nb::dict counts_of(const Result& result) {
   nb::dict counts;
-  for (const auto& [name, count] : report::kCounts) counts[name] = result.counts.*count;
+  for (const auto& [name, count] : io::kCounts) counts[name] = result.counts.*count;
   return counts;
 }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "host/io/counts.hpp"
 #include "host/report/folder.hpp"
 
 namespace carom::report {
@@ -16,7 +17,7 @@ Json or_null(const std::optional<T>& value) {
 
 Json json_of(const MemberCounts& counts) {
   Json json;
-  for (const auto& [name, count] : kCounts)
+  for (const auto& [name, count] : io::kCounts)
     if (count != &MemberCounts::steps || counts.steps != 0) json[name] = counts.*count;
   return json;
 }

@@ -4,13 +4,12 @@
 #include <string>
 
 #include "carom/result.hpp"
-#include "host/io/counts.hpp"
 
 namespace carom::report {
 
 inline constexpr int kFormat = 1;
 
-using io::kCounts;
+
 
 /// With U+FFFD in place of any byte that does not belong.
 std::string as_valid_utf8(std::string_view text);

@@ -5,6 +5,7 @@
 
 #include "carom/error.hpp"
 #include "carom/picture.hpp"
+#include "host/io/counts.hpp"
 #include "host/io/file.hpp"
 #include "host/io/npy.hpp"
 #include "host/report/folder.hpp"
@@ -77,7 +78,7 @@ void read_length(const Json& json, Provenance& run) {
 
 Result findings_of(const Json& json, const Path& folder) {
   Result result{.warnings = json.at("warnings"), .digest = json.at("digest")};
-  for (const auto& [name, count] : kCounts)
+  for (const auto& [name, count] : io::kCounts)
     result.counts.*count = json.at("counts").value(name, std::uint64_t{0});
   for (const auto& [name, value] : json.at("results").items()) add_estimates(name, value, result);
   for (const auto& [key, value] : json.items()) {
