@@ -1,6 +1,7 @@
 """Lists the registers, spills and hot loop of GPU kernels, as compiled for an H100.
 
 It needs no GPU, but `scripts/build compile_kernels`, and cuobjdump with nvdisasm on the PATH.
+A world has no one hot loop, so only its registers and spills mean much.
 """
 
 import argparse
@@ -13,6 +14,8 @@ from pathlib import Path
 COMPILER = Path(__file__).resolve().parents[1] / "build" / "compile_kernels"
 # By its data sheet, an H100 issues so many instructions of single threads a second.
 ISSUED, ISSUED_IN_DOUBLES = 33.4e12, 16.7e12
+# A flight shorter than this, in f64 or f32, is a corner.
+SKIN = re.compile(r" (3\.55271367\d*e-15|1\.90734863\d*e-06)")
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+\s+)?([\w.]+)([^;]*);")
 
 
@@ -33,18 +36,22 @@ class Loop:
 
 
 def hot_loop(cubin: Path) -> Loop:
-    """That with the most arithmetic, of those that take no new member and draw no start."""
+    """Within a burst: the last that counts corners, or else that with the most arithmetic."""
     listing = subprocess.check_output(["cuobjdump", "-sass", str(cubin)], text=True)
     code = [(int(at, 16), name, rest) for at, name, rest in INSTRUCTION.findall(listing)]
-    loops = []
+    loops, flights = [], []
     for last, name, rest in code:
-        if name.startswith("BRA") and (first := int(re.findall(r"0x\w+", rest)[-1], 16)) < last:
-            loops.append(Loop([inner for at, inner, _ in code if first <= at <= last]))
-    within_a_burst = [loop for loop in loops if loop.count("ATOMG") == 0]
-    # Philox takes twenty wide products.
-    return max(
-        within_a_burst, key=lambda loop: loop.arithmetic / (1 + loop.count("IMAD.WIDE.U32") // 16)
-    )
+        if not name.startswith("BRA") or (first := int(re.findall(r"0x\w+", rest)[-1], 16)) >= last:
+            continue
+        body = [(inner, operands) for at, inner, operands in code if first <= at <= last]
+        loop = Loop([inner for inner, _ in body])
+        if loop.count("ATOMG") == 0:
+            loops.append(loop)
+            if any("SETP" in inner and SKIN.search(operands) for inner, operands in body):
+                flights.append(loop)
+    if flights and not cubin.stem.endswith("orbits"):
+        return flights[-1]
+    return max(loops, key=lambda loop: loop.arithmetic)
 
 
 def main() -> None:

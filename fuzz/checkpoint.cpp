@@ -13,7 +13,7 @@
 namespace carom::fuzz {
 namespace {
 
-const std::vector<engine::Fact> facts{{"command", "run"}, {"seed", "0"}};
+std::vector<engine::Fact> facts() { return {{"command", "run"}, {"seed", "0"}}; }
 
 /// One of each system.
 const std::vector<engine::Job>& jobs() {
@@ -45,7 +45,7 @@ std::vector<std::string> seeds() {
         backends.push_back(std::make_unique<cpu::CpuBackend>(Isa::kPortable, 1, 1));
       engine::Agenda agenda = agenda_of(job);
       engine::Fleet(std::move(backends)).advance(agenda, [](u64, u64) { return false; });
-      const std::string bytes = engine::pack_checkpoint({facts}, agenda);
+      const std::string bytes = engine::pack_checkpoint({facts()}, agenda);
       all.push_back(static_cast<char>(&job - jobs().data()) +
                     bytes.substr(0, bytes.size() - sizeof(u64)));
     }
@@ -61,7 +61,7 @@ void read(std::string_view bytes) {
   stored.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
 
   engine::Agenda agenda = agenda_of(job);
-  engine::unpack_checkpoint(stored, facts, {"0.bin"}, &agenda);
+  engine::unpack_checkpoint(stored, facts(), {"0.bin"}, &agenda);
   agenda.deal(3);
   u64 next = 0;
   for (const Parcel& parcel : agenda.rows.front()) {

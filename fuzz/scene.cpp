@@ -24,7 +24,7 @@ void enter_own_folder() {
 
 bool names_other_folder(const scene::Value& value) {
   if (const auto* text = std::get_if<std::string>(&value.content))
-    return (value.key == "file" || value.key == "starts") && text->find('/') != std::string::npos;
+    return (value.key == "file" || value.key == "starts") && text->contains('/');
   if (value.is<scene::Value::Table>())
     return std::ranges::any_of(value.entries(), names_other_folder);
   const auto* list = std::get_if<scene::Value::List>(&value.content);

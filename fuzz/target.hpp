@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <print>
 #include <source_location>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ void read(std::string_view bytes);
 /// For what a reader promises about the input that it accepts.
 inline void require(bool holds, std::source_location place = std::source_location::current()) {
   if (holds) return;
-  std::fprintf(stderr, "%s:%u: a promise is broken\n", place.file_name(), place.line());
+  std::println(stderr, "{}:{}: a promise is broken", place.file_name(), place.line());
   std::abort();
 }
 

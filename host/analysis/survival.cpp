@@ -89,7 +89,7 @@ void plan_survival(Job& job) {
   model.settings.observers.survival = {
       place_ladder_bins(model, round_times(job, Spacing::kFine), Survival::kEntries),
       place_ladder_bins(model, round_collisions(job, Spacing::kFine), Survival::kEntries),
-      static_cast<int>(std::bit_width(job.members))};
+      std::bit_width(job.members)};
 }
 
 void collect_survival(const Job& job, const Tally& tally, Result& result) {

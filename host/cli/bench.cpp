@@ -98,7 +98,7 @@ double rate_of(const Workload& workload, Options options) {
     if (!result.succeeded()) throw std::runtime_error("members were lost in " + workload.name);
     best = std::max(best, static_cast<double>(work_in(result, workload.work)) / result.seconds);
     if (result.seconds < seconds) {
-      *options.members *= result.seconds < seconds / 4 ? 4 : 2;
+      options.members.value() *= result.seconds < seconds / 4 ? 4 : 2;
     } else {
       ++timed;
     }

@@ -13,7 +13,7 @@ constexpr std::array kStopSignals{SIGINT, SIGTERM};
 constexpr std::chrono::milliseconds kEcho{500};
 
 std::atomic<int> caught_signal = 0;
-std::atomic<std::chrono::steady_clock::time_point> caught_at;
+constinit std::atomic<std::chrono::steady_clock::time_point> caught_at{};
 std::array<void (*)(int), kStopSignals.size()> earlier_handlers;
 
 void end_by(int number) {

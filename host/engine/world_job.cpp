@@ -88,7 +88,7 @@ void place_inputs(Model& model, const scene::World& world, const Number& duratio
 /// Small balls would leave a large one no room.
 std::vector<double> largest_first(const scene::World& world) {
   std::vector<double> order(world.balls.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater{}, [&](double ball) {
     return world.balls[static_cast<std::size_t>(ball)].recipe.radius.high.value;
   });

@@ -13,7 +13,7 @@ namespace {
 /// The fewest insertions, deletions and replacements that turn one word into the other.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> to_prefix(b.size() + 1);
-  std::iota(to_prefix.begin(), to_prefix.end(), 0);
+  std::ranges::iota(to_prefix, 0);
   for (const char letter : a) {
     std::size_t diagonal = to_prefix[0]++;
     for (std::size_t j = 1; j <= b.size(); ++j) {

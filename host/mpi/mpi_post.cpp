@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <iostream>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -46,7 +47,7 @@ std::optional<std::string> MpiPost::poll(const Address& from) {
   MPI_Iprobe(from.rank, from.line, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
   if (has_come == 0) return std::nullopt;
   std::string message;
-  for (int bytes = kBlockBytes; bytes == kBlockBytes;) {
+  for (int bytes = kBlockBytes; std::cmp_equal(bytes, kBlockBytes);) {
     MPI_Status status;
     MPI_Probe(from.rank, from.line, MPI_COMM_WORLD, &status);
     MPI_Get_count(&status, MPI_BYTE, &bytes);

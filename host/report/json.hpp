@@ -9,8 +9,6 @@ namespace carom::report {
 
 inline constexpr int kFormat = 1;
 
-
-
 /// With U+FFFD in place of any byte that does not belong.
 std::string as_valid_utf8(std::string_view text);
 

@@ -35,7 +35,7 @@ void BoxIndex::build(Node* first, Node* last) {
 
 std::vector<std::size_t> weld(const std::vector<Point>& points, Exact reach) {
   std::vector<std::size_t> first(points.size());
-  std::iota(first.begin(), first.end(), 0);
+  std::ranges::iota(first, 0);
   const auto root = [&](std::size_t i) {
     while (first[i] != i) i = first[i] = first[first[i]];
     return i;

@@ -41,7 +41,7 @@ std::string visits(const char* member, const char* type, const series::List& lis
 std::string written_out(const Model& model) {
   const series::Listing& listing = model.dynamics.value().listing;
   std::vector<int> orders(listing.order);
-  std::iota(orders.begin(), orders.end(), 1);
+  std::ranges::iota(orders, 1);
   return fmt::format(kWrittenOut, fmt::join(words_of<series::Outline>(listing), ", "),
                      fmt::join(orders, "); visit("),
                      visits<series::Step>("steps", "Step", listing.steps, model),

@@ -47,7 +47,7 @@ Pool::Pool(Device& device, std::span<Parcel* const> parcels, u64 wanted, Launch&
       capacity_(capacity_for(device, parcels, wanted, launch.team)) {
   launch.member_bytes = slot_bytes(parcels);
   std::vector<u32> all_slots(capacity_);
-  std::iota(all_slots.begin(), all_slots.end(), 0);
+  std::ranges::iota(all_slots, 0);
   members_ = device.allocate(capacity_ * launch.member_bytes);
   owners_ = device.allocate(capacity_ * sizeof(u32));
   pulses_ = device.allocate(capacity_ * sizeof(Pulse));

@@ -92,6 +92,7 @@ TEST(LongRuns, NeedAFolderToResumeFrom) {
 }
 
 class Mpi : public ::testing::Test {
+ protected:
   void SetUp() override {
     if (!exists(std::filesystem::read_symlink("/proc/self/exe").replace_filename("carom-mpi")))
       GTEST_SKIP() << "configure with -DCAROM_MPI=ON";

@@ -36,7 +36,7 @@ TEST(BuiltinScenes, HaveASummaryAndARunTable) {
     EXPECT_TRUE(description.world || description.tree || description.defaults.members >= 100'000);
     EXPECT_TRUE(description.defaults.collisions || description.defaults.time ||
                 description.defaults.steps);
-    EXPECT_EQ(description.doors.empty(), summary.find("door") == std::string_view::npos);
+    EXPECT_EQ(description.doors.empty(), !summary.contains("door"));
   }
 }
 

@@ -32,9 +32,10 @@ struct Queue {
     entries[node] = {time, ball};
     for (; node > 1; node /= 2) {
       const Entry rival = entries[node ^ 1];
-      // In arithmetic, as a branch would be mispredicted half the time.
+      // In arithmetic, as a branch would be mispredicted half the time. With a `<`, GCC shares the
+      // comparison with `min`, and makes one after all.
       const int loses =
-          static_cast<int>(rival.time < time) | (static_cast<int>(rival.time <= time) & node);
+          static_cast<int>(rival.time <= time) & (static_cast<int>(rival.time != time) | node);
       ball ^= (ball ^ rival.ball) & -loses;
       time = min(rival.time, time);
       entries[node / 2] = {time, ball};

@@ -16,9 +16,9 @@ struct Event {
   u32 code = kNothing;
 
   CAROM_FN void offer(const Event& other) {
-    // In arithmetic, as a branch would be mispredicted half the time.
-    const u32 wins = static_cast<u32>(other.time < time) |
-                     (static_cast<u32>(other.time <= time) & static_cast<u32>(other.code < code));
+    // In arithmetic, as in Queue::set.
+    const u32 wins = static_cast<u32>(other.time <= time) &
+                     (static_cast<u32>(other.time != time) | static_cast<u32>(other.code < code));
     code ^= (code ^ other.code) & (0 - wins);
     time = min(other.time, time);
   }

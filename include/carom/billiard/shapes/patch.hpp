@@ -179,7 +179,7 @@ CAROM_FN MaskOf<Real> cannot_rise_to_zero(const Jet<Real>& begin, const Jet<Real
 
 /// Just inside the ends, which may be cusps.
 template <class Scalar>
-constexpr Scalar kNearTheEnd = 1 - Scalar(kLastStep<Scalar>);
+constexpr Scalar kNearTheEnd = 1 - static_cast<Scalar>(kLastStep<Scalar>);
 
 /// Whether the patch's own centre of curvature, which moves one way, lies above that of a turn.
 /// Only where that changes can two of its normals pass through the turn's centre, and g turn twice.
