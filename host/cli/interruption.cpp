@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::array kStopSignals{SIGINT, SIGTERM};
 /// One request may arrive twice, as `timeout` signals both a process and its group.
-constexpr std::chrono::milliseconds kEcho{500};
+constexpr double kSecondsOfAnEcho = 0.5;
 
 std::atomic<int> caught_signal = 0;
-constinit std::atomic<std::chrono::steady_clock::time_point> caught_at{};
+std::atomic<double> caught_at = 0;
 std::array<void (*)(int), kStopSignals.size()> earlier_handlers;
 
 void end_by(int number) {
@@ -22,11 +22,12 @@ void end_by(int number) {
 }
 
 void note_signal(int number) {
-  const auto now = std::chrono::steady_clock::now();
+  const double now =
+      std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
   if (caught_signal == 0) {
     caught_at = now;
     caught_signal = number;
-  } else if (number == SIGINT && now - caught_at.load() > kEcho) {
+  } else if (number == SIGINT && now - caught_at > kSecondsOfAnEcho) {
     end_by(number);
   }
 }

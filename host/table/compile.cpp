@@ -27,7 +27,7 @@ class Compiler {
                 {.uses_hull =
                      search == Search::kFastest && geometry.surroundings == Surroundings::kSolid,
                  .uses_wholes = search != Search::kReference,
-                 .joins_circles = search == Search::kFastest}) {}
+                 .joins_arcs = search == Search::kFastest}) {}
 
   Compiled<Scalar> finish() {
     layout_.bends = scene_.bends();
@@ -122,29 +122,30 @@ class Compiler {
     const auto row_of = [&](std::size_t face) {
       return static_cast<Scalar>(std::ranges::find(order_, face) - order_.begin());
     };
-    const auto add = [&](std::size_t before, std::size_t after, const Vec2<Real>& along,
+    // Gives the face a row of its own, beyond a line.
+    const auto add = [&](Scalar before, std::size_t face, const Vec2<Real>& along,
                          const Point& between) {
-      order_.push_back(after);
+      const auto after = static_cast<Scalar>(order_.size());
+      order_.push_back(face);
       seams.push_back({convert<Scalar>(along),
-                       static_cast<Scalar>(dot(along, convert<Real>(between))), row_of(before),
-                       row_of(after)});
+                       static_cast<Scalar>(dot(along, convert<Real>(between))), before, after});
+      return after;
     };
     const std::vector<Face>& faces = geometry_.faces;
     for (const HullLine& line : shapes_.lines) {
       for (const auto [before, after] : std::views::pairwise(line.faces)) {
-        add(before, after, -left_of(axis_of<Real>(line.longest)),
+        add(row_of(before), after, -left_of(axis_of<Real>(line.longest)),
             (faces[before].curve.to + faces[after].curve.from) / 2.0L);
       }
     }
-    // A diameter parts the halves of a circle, and then the faces of each half.
-    for (const auto& [first, end, opposite] : shapes_.circles) {
-      const auto part = [&](std::size_t before, std::size_t after) {
-        const Curve& arc = faces[after].curve;
-        add(before, after, convert<Real>(arc.tangent_at(0)), arc.center);
+    for (const CutArc& arc : shapes_.cut_arcs) {
+      const auto add_cut = [&](Scalar before, const CutArc::Cut& cut) {
+        return add(before, cut.face, convert<Real>(cut.tangent), arc.whole.center);
       };
-      part(first, opposite);
-      for (std::size_t i = first + 1; i < end; ++i)
-        if (i != opposite) part(i - 1, i);
+      const Scalar second_half = add_cut(row_of(arc.first), arc.cuts[arc.middle]);
+      Scalar row = row_of(arc.first);
+      for (std::size_t i = 0; i < arc.cuts.size(); ++i)
+        row = i == arc.middle ? second_half : add_cut(row, arc.cuts[i]);
     }
     layout_.seams = append_section(words_, seams);
   }

@@ -13,6 +13,7 @@ struct Face {
   std::size_t door = 0;  ///< From 1. A wall has 0.
   Point offset;          ///< In a lattice, from the obstacle as listed.
   bool is_image = false;
+  bool continues = false;  ///< Whether only the cut for a door parts it from the face before.
   bool is_two_sided = false;
   bool is_outdoors = false;  ///< Whether it faces away from a cavity.
   /// Whether its arc length is that of its twin, as for the outside of a cavity.

@@ -51,9 +51,11 @@ void open_doors(const scene::Description& scene, Exact perimeter, Exact unit, Ex
   for (const Face& face : faces) {
     const Exact length = face.curve.length();
     std::vector<Exact> cuts{0, 1};
+    // Sealing has moved faces by a few τ, so a door that ends with one may miss its end by more.
     const auto cut_at = [&](Exact place) {
       if (place > 0 && place < 1 &&
-          std::ranges::none_of(cuts, [&](Exact cut) { return abs(cut - place) * length < least; }))
+          std::ranges::none_of(
+              cuts, [&](Exact cut) { return abs(cut - place) * length < 4 * least; }))
         cuts.push_back(place);
     };
     for (const Stretch& stretch : stretches) {
@@ -61,11 +63,14 @@ void open_doors(const scene::Description& scene, Exact perimeter, Exact unit, Ex
         cut_at(face.arc_direction * (end - face.arc_at_from) / length);
     }
     // No arc may nearly close: its ends would hardly fix its circle.
-    if (face.curve.is_circle() && cuts.size() > 2) cut_at(0.5L);
+    const auto is_midway = [](Exact cut) { return abs(cut - 0.5L) < 0.25L; };
+    if (face.curve.is_circle() && cuts.size() > 2 && std::ranges::none_of(cuts, is_midway))
+      cut_at(0.5L);
     std::ranges::sort(cuts);
 
     for (std::size_t i = 1; i < cuts.size(); ++i) {
       Face& part = parts.emplace_back(face.slice(cuts[i - 1], cuts[i]));
+      part.continues = i > 1;
       const Exact middle = (part.arc_at_from + part.arc_at_to()) / 2;
       const auto stretch = std::ranges::upper_bound(stretches, middle, {}, &Stretch::to);
       if (stretch != stretches.end() && stretch->from < middle) part.door = stretch->opening->door;

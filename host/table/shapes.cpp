@@ -28,10 +28,9 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
       hidden.emplace_back(i, entry->second);
       continue;
     }
-    if (const auto circle =
-            choice.joins_circles ? CutCircle::from(faces, i, geometry.skin) : std::nullopt) {
-      add_circle(*circle, choice.uses_hull);
-      i = circle->end - 1;
+    if (choice.joins_arcs && CutArc::is_cut_after(faces, i)) {
+      add_cut_arc(cut_arcs.emplace_back(faces, i, geometry.skin), choice.uses_hull);
+      i = cut_arcs.back().end - 1;
       continue;
     }
     const Standing standing =
@@ -42,6 +41,7 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
                                       convert<Scalar>(curve.to)},
           {i});
     } else if (curve.is_arc()) {
+      if (face.door != 0 && !face.is_image && !std::is_same_v<Scalar, Wide>) check_width(face);
       add_arc(i, curve, standing);
     } else if (standing == Standing::kOnHull) {
       on_hull.push_back(i);
@@ -94,15 +94,25 @@ u32 Shapes<Scalar>::add_whole(std::size_t face) {
 }
 
 template <class Scalar>
-void Shapes<Scalar>::add_circle(const CutCircle& circle, bool uses_hull) {
+void Shapes<Scalar>::add_cut_arc(const CutArc& arc, bool uses_hull) {
   std::vector<Face> uncut = geometry_.faces;
-  const auto first = uncut.begin() + static_cast<std::ptrdiff_t>(circle.first);
-  uncut.erase(first + 1, uncut.begin() + static_cast<std::ptrdiff_t>(circle.end));
-  Curve& whole = first->curve;
-  whole.to = whole.from;
-  whole.sweep = times_sign(kFullTurn, whole.sweep);
-  add_arc(circle.first, whole, uses_hull ? standing_of(*first, uncut, slack_) : Standing::kInner);
-  circles.push_back(circle);
+  const auto first = uncut.begin() + static_cast<std::ptrdiff_t>(arc.first);
+  uncut.erase(first + 1, uncut.begin() + static_cast<std::ptrdiff_t>(arc.end));
+  first->curve = arc.whole;
+  add_arc(arc.first, arc.whole, uses_hull ? standing_of(*first, uncut, slack_) : Standing::kInner);
+}
+
+template <class Scalar>
+void Shapes<Scalar>::check_width(const Face& door) const {
+  // Below this, its test would widen it by over 2%.
+  const Exact least = 10 * sqrt(geometry_.skin * door.curve.radius);
+  if (door.curve.length() >= least) return;
+  Exact width = 0;
+  for (const Face& face : geometry_.faces)
+    width += face.door == door.door && !face.is_image ? face.curve.length() : 0;
+  if (width >= least) return;
+  throw InputError(scene_.obstacles[door.obstacle].where,
+                   "a door on this arc is too narrow " + remedy(geometry_.skin));
 }
 
 template <class Scalar>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/table/compile.hpp"
-#include "host/table/cut_circle.hpp"
+#include "host/table/cut_arc.hpp"
 #include "host/table/hull.hpp"
 
 namespace carom::table {
@@ -20,7 +20,7 @@ class Shapes {
   struct Choice {
     bool uses_hull;
     bool uses_wholes;
-    bool joins_circles;
+    bool joins_arcs;
   };
 
   Shapes(const scene::Description& scene, const Geometry& geometry, const Choice& choice);
@@ -29,8 +29,7 @@ class Shapes {
   /// The faces of whole shapes, each with the entry of its shape in a grid.
   std::vector<std::pair<std::size_t, u32>> hidden;
   std::vector<HullLine> lines;
-  /// Circles that doors have cut. The first face of each stands for all in a search.
-  std::vector<CutCircle> circles;
+  std::vector<CutArc> cut_arcs;  ///< The first face of each stands for all in a search.
   /// The curve whose line or circle each face runs on.
   std::vector<const Curve*> carriers;
 
@@ -41,7 +40,8 @@ class Shapes {
   u32 add(const Shape& shape, std::initializer_list<std::size_t> faces);
   u32 add_whole(std::size_t face);
   void add_arc(std::size_t face, const Curve& curve, Standing standing);
-  void add_circle(const CutCircle& circle, bool uses_hull);
+  void add_cut_arc(const CutArc& arc, bool uses_hull);
+  void check_width(const Face& door) const;
   void add_hull_lines();
   void add_slab(const HullLine& low, const HullLine& high);
 

@@ -57,6 +57,19 @@ TEST(Doors, InACircleTakeEveryOrbitThatHitsThemAndNoOther) {
     }
   }
 }
+TEST(Doors, OnArcsKeepTheirWidthInFloatsOrAreRefused) {
+  // The first is at the middle of a cap, whose arc length runs from 1 to 1 + π/2.
+  for (const double from : {1.785, 1.0, 2.3}) {
+    const Scene scene =
+        Scene::parse(Scene::load("stadium").text() + opening("a", from, from + 0.001));
+    const Result result = run(scene, options("starts=grid:100000x4 collisions=1 precision=f32"));
+    EXPECT_TRUE(agrees(result.estimate("escaped_by_a"), 0.001 / (2 + kPi))) << from;
+  }
+  const Scene pieces =
+      Scene::parse(arc({0, 0}, 1, 0.001, 2 * kPi) + arc({0, 0}, 1, 0, 0.001, "surface = 'door'"));
+  EXPECT_INPUT_ERROR(run(pieces, options("members=1 precision=f32")), "too narrow");
+  EXPECT_EQ(run(pieces, options("members=1")).counts.lost, 0);
+}
 TEST(Doors, OnPiecesAreCountedByName) {
   const Scene scene =
       Scene::parse(unit_square() + door({0, 0}, {0, 1}) + "name = 'left'\n" + door({1, 0}, {1, 1}));

@@ -96,7 +96,7 @@ struct PatchHull {
       const Vec2<Real> offset = convert<Real>(corner) - ray.origin;
       return fma(Real(-0.5) * ray.bend, dot(offset, offset), cross(ray.direction, offset));
     };
-    // The gradient of g changes by k times the way, so along a side by at most k times this.
+    // Within the triangle, g's slope along a side differs from its mean there by up to |k|·spread.
     const Vec2<Scalar> in = apex - from;
     const Vec2<Scalar> out = to - apex;
     const Scalar spread = max(dot(in, in), dot(out, out)) / 2 + abs(dot(in, out));
