@@ -133,17 +133,17 @@ class Compiler {
     };
     const std::vector<Face>& faces = geometry_.faces;
     for (const HullLine& line : shapes_.lines) {
-      for (const auto [before, after] : std::views::pairwise(line.faces)) {
-        add(row_of(before), after, -left_of(axis_of<Real>(line.longest)),
-            (faces[before].curve.to + faces[after].curve.from) / 2.0L);
-      }
+      const Vec2<Real> along = -left_of(axis_of<Real>(line.longest));
+      Scalar row = row_of(line.faces.front());
+      for (const auto [before, after] : std::views::pairwise(line.faces))
+        row = add(row, after, along, (faces[before].curve.to + faces[after].curve.from) / 2.0L);
     }
     for (const CutArc& arc : shapes_.cut_arcs) {
       const auto add_cut = [&](Scalar before, const CutArc::Cut& cut) {
         return add(before, cut.face, convert<Real>(cut.tangent), arc.whole.center);
       };
-      const Scalar second_half = add_cut(row_of(arc.first), arc.cuts[arc.middle]);
       Scalar row = row_of(arc.first);
+      const Scalar second_half = add_cut(row, arc.cuts[arc.middle]);
       for (std::size_t i = 0; i < arc.cuts.size(); ++i)
         row = i == arc.middle ? second_half : add_cut(row, arc.cuts[i]);
     }

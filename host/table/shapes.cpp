@@ -20,7 +20,6 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const Face& face = faces[i];
     const Curve& curve = face.curve;
-
     if (choice.uses_wholes && geometry.wholes.contains(face.obstacle)) {
       const auto [entry, is_new] =
           whole_entries.try_emplace({face.obstacle, face.offset.x, face.offset.y});
@@ -29,8 +28,9 @@ Shapes<Scalar>::Shapes(const scene::Description& scene, const Geometry& geometry
       continue;
     }
     if (choice.joins_arcs && CutArc::is_cut_after(faces, i)) {
-      add_cut_arc(cut_arcs.emplace_back(faces, i, geometry.skin), choice.uses_hull);
-      i = cut_arcs.back().end - 1;
+      const CutArc& arc = cut_arcs.emplace_back(faces, i, geometry.skin);
+      add_arc(i, arc.whole, choice.uses_hull ? standing_of_whole(arc) : Standing::kInner);
+      i = arc.end - 1;
       continue;
     }
     const Standing standing =
@@ -94,12 +94,12 @@ u32 Shapes<Scalar>::add_whole(std::size_t face) {
 }
 
 template <class Scalar>
-void Shapes<Scalar>::add_cut_arc(const CutArc& arc, bool uses_hull) {
+Standing Shapes<Scalar>::standing_of_whole(const CutArc& arc) const {
   std::vector<Face> uncut = geometry_.faces;
   const auto first = uncut.begin() + static_cast<std::ptrdiff_t>(arc.first);
   uncut.erase(first + 1, uncut.begin() + static_cast<std::ptrdiff_t>(arc.end));
   first->curve = arc.whole;
-  add_arc(arc.first, arc.whole, uses_hull ? standing_of(*first, uncut, slack_) : Standing::kInner);
+  return standing_of(*first, uncut, slack_);
 }
 
 template <class Scalar>

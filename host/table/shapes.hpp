@@ -40,7 +40,7 @@ class Shapes {
   u32 add(const Shape& shape, std::initializer_list<std::size_t> faces);
   u32 add_whole(std::size_t face);
   void add_arc(std::size_t face, const Curve& curve, Standing standing);
-  void add_cut_arc(const CutArc& arc, bool uses_hull);
+  Standing standing_of_whole(const CutArc& arc) const;
   void check_width(const Face& door) const;
   void add_hull_lines();
   void add_slab(const HullLine& low, const HullLine& high);
